@@ -1,0 +1,17 @@
+"""Failures that a person can act on. Each message is one line that names the cause."""
+
+
+class LorewellError(Exception):
+    """Shown as it is by commands, pages and the API."""
+
+
+class InvalidInput(LorewellError):
+    pass
+
+
+class NotAllowed(LorewellError):
+    """The actor may see the thing, but not do this to it."""
+
+
+class NotFound(LorewellError):
+    """Missing or hidden: the two must look the same."""
