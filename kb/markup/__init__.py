@@ -1,0 +1,1 @@
+"""Markdown: reading its links and citations, and rendering it. Nothing here touches Django."""
