@@ -1,0 +1,102 @@
+"""The `lorewell` command: Django's management commands, with the database made ready first."""
+
+import os
+import signal
+import sys
+import warnings
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import django
+from django.core.management import BaseCommand, CommandError
+
+from config.command_list import find_command, is_own_command, overview
+from config.failures import describe_failure
+from config.processes import interrupt_on_stop_signals
+
+# `serve` opens the database itself, once it knows that its port is free.
+_WITHOUT_DATABASE = {
+    "check",
+    "diffsettings",
+    "findstatic",
+    "makemigrations",
+    "optimizemigration",
+    "serve",
+    "squashmigrations",
+}
+_WITHOUT_MIGRATING = {"dbshell", "migrate", "showmigrations", "sqlmigrate"}
+_HELP_FLAGS = {"-h", "--help"}
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    # The caller's shell may be set up for another Django project.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    interrupt_on_stop_signals()
+    try:
+        _dispatch(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt as interrupt:
+        print("lorewell: Interrupted.", file=sys.stderr)
+        sys.exit(128 + (interrupt.args[0] if interrupt.args else signal.SIGINT))
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
+    except Exception as error:
+        if "--traceback" in arguments:
+            raise
+        print(f"lorewell: {describe_failure(error)}", file=sys.stderr)
+        sys.exit(error.returncode if isinstance(error, CommandError) else 1)
+
+
+def _dispatch(arguments: list[str]) -> None:
+    name, *rest = arguments or ["help"]
+    if name in {"--version", "version"}:
+        from importlib.metadata import version
+
+        print(f"lorewell {version('lorewell')}")
+    elif name in {"help", *_HELP_FLAGS}:
+        _print_help(rest[0] if rest and not rest[0].startswith("-") else None)
+    elif _HELP_FLAGS.intersection(rest) and "--" not in rest:
+        _print_help(name)
+    else:
+        _run(name, rest)
+
+
+def _print_help(name: str | None) -> None:
+    # Help creates no home, and works whatever is wrong with the settings.
+    os.environ.update(LOREWELL_SECRET_KEY="unused", DATABASE_URL="")
+    django.setup()
+    if name:
+        find_command(name).print_help("lorewell", name)
+    else:
+        print(overview())
+
+
+def _run(name: str, arguments: list[str]) -> None:
+    django.setup()
+    command = find_command(name)
+    options = _parse(command, name, arguments)
+    if is_own_command(name):
+        # The system checks import every view. CI runs them instead.
+        options["skip_checks"] = True
+    with _database_for(name):
+        command.execute(*options.pop("args", ()), **options)
+
+
+def _parse(command: BaseCommand, name: str, arguments: list[str]) -> dict[str, Any]:
+    try:
+        return vars(command.create_parser("lorewell", name).parse_args(arguments))
+    except CommandError as error:
+        problem = str(error).removeprefix("Error: ").rstrip(".")
+        raise CommandError(f'{problem}. See "lorewell {name} --help".', returncode=2) from error
+
+
+def _database_for(name: str) -> AbstractContextManager[object]:
+    if name in _WITHOUT_DATABASE:
+        warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
+        return nullcontext()
+    from config.database.session import open_database
+
+    return open_database(migrate=name not in _WITHOUT_MIGRATING)

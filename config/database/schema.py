@@ -1,0 +1,66 @@
+"""Brings the schema up to date, one process at a time."""
+
+import sys
+
+from django.core.management import call_command
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from config.errors import StartupError, first_line
+
+_EXTENSIONS = {"vector": "pgvector", "pg_trgm": "pg_trgm", "unaccent": "unaccent"}
+_MIGRATION_LOCK = int.from_bytes(b"lorewell")
+
+
+def apply_pending_migrations() -> None:
+    if not _has_pending_migrations():
+        return
+    _query("SELECT pg_advisory_lock(%s)", _MIGRATION_LOCK)
+    try:
+        if _has_pending_migrations():
+            _require_utf8()
+            _create_extensions()
+            if sys.stderr.isatty():
+                print("Updating the database...", file=sys.stderr)
+            call_command("migrate", interactive=False, verbosity=0, stdout=sys.stderr)
+    finally:
+        # Releases the lock, whatever state a failure left the session in.
+        connection.close()
+
+
+def _has_pending_migrations() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def _require_utf8() -> None:
+    [encoding] = _query("SHOW server_encoding")
+    if encoding != "UTF8":
+        raise StartupError(
+            f"The database's encoding is {encoding}. "
+            "Create one with ENCODING 'UTF8', and name it in DATABASE_URL."
+        )
+
+
+def _create_extensions() -> None:
+    """Ahead of the migrations, whose own errors would not say what to do."""
+    available = _query("SELECT name FROM pg_available_extensions")
+    for extension, product in _EXTENSIONS.items():
+        if extension not in available:
+            raise StartupError(
+                f"The PostgreSQL server has no {product} extension. Install {product} there, "
+                "or unset DATABASE_URL to let Lorewell run its own server."
+            )
+        try:
+            _query(f"CREATE EXTENSION IF NOT EXISTS {extension}")
+        except DatabaseError as error:
+            raise StartupError(
+                f"Cannot enable {product} ({first_line(error)}). Have a superuser run "
+                f'"CREATE EXTENSION {extension}" in this database.'
+            ) from error
+
+
+def _query(sql: str, *parameters: int) -> list[object]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return [row[0] for row in cursor.fetchall()] if cursor.description else []

@@ -1,0 +1,35 @@
+"""What a command enters in order to use the database."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+import psycopg
+from django import db
+
+from config.database.connection import outside_url
+from config.database.managed import managed_server
+from config.database.schema import apply_pending_migrations
+from config.database.server import Server
+from config.errors import StartupError, first_line
+
+
+@contextmanager
+def open_database(*, migrate: bool = True) -> Iterator[Server | None]:
+    """Gives the managed server, or None when DATABASE_URL names another."""
+    with nullcontext() if outside_url() else managed_server() as server:
+        try:
+            _connect()
+            if migrate:
+                apply_pending_migrations()
+            yield server
+        finally:
+            db.connections.close_all()
+
+
+def _connect() -> None:
+    try:
+        db.connection.ensure_connection()
+    except (db.Error, psycopg.Error) as error:
+        reason = first_line(error).removeprefix("connection failed: ")
+        advice = "Check DATABASE_URL, and that its server is up." if outside_url() else "Try again."
+        raise StartupError(f"Cannot connect to the database ({reason}). {advice}") from error

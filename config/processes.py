@@ -1,0 +1,53 @@
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def module_command(module: str, *arguments: str) -> list[str]:
+    # Without -P, a folder named "config" in the working directory would be imported as ours.
+    return [sys.executable, "-P", "-m", module, *arguments]
+
+
+def module_environment(**extra: str) -> dict[str, str]:
+    """Lets a child import what this process can, even in a checkout that is not installed."""
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path)), **extra}
+
+
+def wait_until(condition: Callable[[], bool], *, seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.02)
+    return True
+
+
+def interrupt_on_stop_signals() -> None:
+    """Makes SIGTERM and a closed terminal unwind the stack as Ctrl-C does."""
+    for number in STOP_SIGNALS:
+        under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+        if not under_nohup:
+            signal.signal(number, _interrupt)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """For cleaning up, which a second Ctrl-C must not cut short."""
+    previous = {number: signal.signal(number, signal.SIG_IGN) for number in STOP_SIGNALS}
+    try:
+        yield
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+def _interrupt(number: int, _frame: object) -> None:
+    # One Ctrl-C often arrives twice: from the terminal, and passed on by make or a shell.
+    for stop_signal in STOP_SIGNALS:
+        signal.signal(stop_signal, signal.SIG_IGN)
+    raise KeyboardInterrupt(number)
