@@ -1,0 +1,1 @@
+"""Keyword search: BM25 in PostgreSQL, over heading-aware passages."""

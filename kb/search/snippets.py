@@ -1,0 +1,84 @@
+"""The stretch of a passage that best shows why it matched."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kb.search.terms import WORD, word_terms
+
+SNIPPET_LENGTH = 240
+LEAD = 50
+
+
+@dataclass(frozen=True)
+class Snippet:
+    text: str
+    html: str
+
+
+class _Match(NamedTuple):
+    start: int
+    end: int
+    terms: Set[str]
+
+
+def make_snippet(text: str, terms: Set[str]) -> Snippet:
+    text = " ".join(text.split())
+    matches = list(_matches(text, terms))
+    start, end = _best_window(text, matches)
+    before, after = "… " * (start > 0), " …" * (end < len(text))
+    pieces, position = [], start
+    for first, last in _joined(matches):
+        first, last = max(first, start), min(last, end)
+        if first < last:
+            marked = f"<mark>{html.escape(text[first:last])}</mark>"
+            pieces += [html.escape(text[position:first]), marked]
+            position = last
+    pieces.append(html.escape(text[position:end]))
+    return Snippet(before + text[start:end] + after, before + "".join(pieces) + after)
+
+
+def _matches(text: str, terms: Set[str]) -> Iterator[_Match]:
+    for word in WORD.finditer(text):
+        if word.lastgroup:
+            yield from _unspaced_matches(word, terms)
+        elif found := terms & set(word_terms(word[0])):
+            yield _Match(*word.span(), found)
+
+
+def _unspaced_matches(run: re.Match[str], terms: Set[str]) -> Iterator[_Match]:
+    for start in range(*run.span()):
+        for end in (start + 1, start + 2):
+            term = unicodedata.normalize("NFKC", run.string[start:end])
+            if end <= run.end() and term in terms:
+                yield _Match(start, end, {term})
+
+
+def _best_window(text: str, matches: list[_Match]) -> tuple[int, int]:
+    """The earliest window with the most distinct terms, trimmed to whole words."""
+
+    def distinct_terms(start: int) -> int:
+        inside = (m for m in matches if start <= m.start < start + SNIPPET_LENGTH - LEAD)
+        return len({term for match in inside for term in match.terms})
+
+    first = max((match.start for match in matches), key=distinct_terms, default=0)
+    start = max(0, min(first - LEAD, len(text) - SNIPPET_LENGTH))
+    if start and (space := text.find(" ", start - 1, first)) >= 0:
+        start = space + 1
+    end = min(len(text), start + SNIPPET_LENGTH)
+    if end < len(text) and (space := text.rfind(" ", end - 30, end + 1)) > first:
+        end = space
+    return start, end
+
+
+def _joined(matches: list[_Match]) -> list[tuple[int, int]]:
+    spans: list[tuple[int, int]] = []
+    for match in matches:
+        if spans and match.start <= spans[-1][1]:
+            spans[-1] = (spans[-1][0], max(spans[-1][1], match.end))
+        else:
+            spans.append((match.start, match.end))
+    return spans
