@@ -1,0 +1,114 @@
+"""YAML and TOML to JSON-safe values. YAML is only composed: no tag is ever constructed."""
+
+import math
+import re
+import tomllib
+import warnings
+from contextlib import suppress
+from datetime import date, datetime, time
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
+
+MAX_CHARACTERS = 100_000
+MAX_DEPTH = 20
+# What aliases may expand to, counting one for each value and each character.
+_MAX_EXPANDED = 4 * MAX_CHARACTERS
+_MAX_EXACT_INTEGER = 2**53
+_PLAIN_TAGS = frozenset(
+    {"map", "seq", "str", "null", "bool", "int", "float", "timestamp", "merge", "value"}
+)
+
+
+class UnreadableMetadata(ValueError):
+    pass
+
+
+def parse_yaml(source: str) -> dict[str, Any]:
+    _check_length(source)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            root = YAML(typ="safe", pure=True).compose(source)
+    except (YAMLError, RecursionError, ValueError, OverflowError, AssertionError) as error:
+        raise UnreadableMetadata from error
+    values = {} if root is None else _NodeReader().read(root, depth=0)
+    if not isinstance(values, dict):
+        raise UnreadableMetadata
+    return values
+
+
+def parse_toml(source: str) -> dict[str, Any]:
+    _check_length(source)
+    try:
+        return dict(_json_safe(tomllib.loads(source), depth=0))
+    except (ValueError, RecursionError) as error:
+        raise UnreadableMetadata from error
+
+
+def _check_length(source: str) -> None:
+    if len(source) > MAX_CHARACTERS:
+        raise UnreadableMetadata
+
+
+class _NodeReader:
+    def __init__(self) -> None:
+        self._room = _MAX_EXPANDED
+
+    def read(self, node: Any, depth: int) -> Any:
+        tag = str(node.tag).removeprefix("tag:yaml.org,2002:")
+        self._room -= 1 + (len(node.value) if isinstance(node, ScalarNode) else 0)
+        if depth > MAX_DEPTH or self._room < 0 or tag not in _PLAIN_TAGS:
+            raise UnreadableMetadata
+        if isinstance(node, SequenceNode):
+            return [self.read(item, depth + 1) for item in node.value]
+        if isinstance(node, MappingNode):
+            return self._read_mapping(node, depth)
+        return _scalar(tag, _storable(node.value))
+
+    def _read_mapping(self, node: MappingNode, depth: int) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key, ScalarNode) or _storable(key.value) in values:
+                raise UnreadableMetadata
+            self._room -= len(key.value)
+            values[_storable(key.value)] = self.read(value, depth + 1)
+        return values.pop("<<") | values if isinstance(values.get("<<"), dict) else values
+
+
+def _scalar(tag: str, text: str) -> Any:
+    """A number stays text where converting would change it: 1.10, 007, .nan."""
+    if tag == "null":
+        return None
+    if tag == "bool":
+        return text.lower() == "true"
+    with suppress(ValueError):
+        if tag == "int" and str(int(text)) == text:
+            return _json_safe(int(text), depth=0)
+        if tag == "float" and str(float(text)) == text:
+            return _json_safe(float(text), depth=0)
+        if tag == "timestamp" and ":" in text:
+            return datetime.fromisoformat(text).isoformat()
+    return text
+
+
+def _json_safe(value: Any, depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        raise UnreadableMetadata
+    if isinstance(value, dict):
+        return {_storable(key): _json_safe(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_json_safe(item, depth + 1) for item in value]
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, str):
+        return _storable(value)
+    return value if abs(value) <= _MAX_EXACT_INTEGER and math.isfinite(value) else str(value)
+
+
+def _storable(text: str) -> str:
+    """Escapes can spell a NUL or half of a surrogate pair, which PostgreSQL refuses."""
+    if not re.search("[\0\ud800-\udfff]", text):
+        return text
+    return text.replace("\0", "").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
