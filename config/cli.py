@@ -1,5 +1,6 @@
 """The `lorewell` command: Django's management commands, with the database made ready first."""
 
+import multiprocessing
 import os
 import signal
 import sys
@@ -24,7 +25,7 @@ _WITHOUT_DATABASE = {
     "serve",
     "squashmigrations",
 }
-_WITHOUT_MIGRATING = {"dbshell", "migrate", "showmigrations", "sqlmigrate"}
+_WITHOUT_MIGRATING = {"dbshell", "showmigrations", "sqlmigrate"}
 _HELP_FLAGS = {"-h", "--help"}
 
 
@@ -83,6 +84,9 @@ def _run(name: str, arguments: list[str]) -> None:
         options["skip_checks"] = True
     with _database_for(name):
         command.execute(*options.pop("args", ()), **options)
+        # `qcluster` returns as soon as it has started its workers.
+        for child in multiprocessing.active_children():
+            child.join()
 
 
 def _parse(command: BaseCommand, name: str, arguments: list[str]) -> dict[str, Any]:
@@ -97,6 +101,8 @@ def _database_for(name: str) -> AbstractContextManager[object]:
     if name in _WITHOUT_DATABASE:
         warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
         return nullcontext()
-    from config.database.session import open_database
+    from config.database.session import open_database, open_database_to_migrate
 
+    if name == "migrate":
+        return open_database_to_migrate()
     return open_database(migrate=name not in _WITHOUT_MIGRATING)

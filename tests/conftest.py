@@ -1,10 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import django
 import pytest
 
 from config.database.managed import managed_server
+from tests.site import Site
 
 if (Path(__file__).parent / "fixtures.py").exists():
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
@@ -25,3 +27,25 @@ def corpora():
     if not folder.is_dir():
         pytest.skip("../shared/corpora is not beside this checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def migrated_home(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("migrated")) as site:
+        site.run("shell", "--command", "pass")
+        yield site.home
+
+
+@pytest.fixture
+def site(tmp_path_factory, migrated_home):
+    """An empty site for real processes. Copying a home is quicker than migrating one."""
+    with Site(tmp_path_factory.mktemp("site")) as site:
+        shutil.copytree(migrated_home, site.home)
+        yield site
+
+
+@pytest.fixture
+def new_site(tmp_path_factory):
+    """A site whose home does not exist yet."""
+    with Site(tmp_path_factory.mktemp("site")) as site:
+        yield site

@@ -1,6 +1,8 @@
 """Brings the schema up to date, one process at a time."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.core.management import call_command
 from django.db import DatabaseError, connection
@@ -12,20 +14,30 @@ _EXTENSIONS = {"vector": "pgvector", "pg_trgm": "pg_trgm", "unaccent": "unaccent
 _MIGRATION_LOCK = int.from_bytes(b"lorewell")
 
 
-def apply_pending_migrations() -> None:
-    if not _has_pending_migrations():
-        return
+@contextmanager
+def migration_lock() -> Iterator[None]:
     _query("SELECT pg_advisory_lock(%s)", _MIGRATION_LOCK)
     try:
-        if _has_pending_migrations():
-            _require_utf8()
-            _create_extensions()
-            if sys.stderr.isatty():
-                print("Updating the database...", file=sys.stderr)
-            call_command("migrate", interactive=False, verbosity=0, stdout=sys.stderr)
+        yield
     finally:
         # Releases the lock, whatever state a failure left the session in.
         connection.close()
+
+
+def apply_pending_migrations() -> None:
+    if not _has_pending_migrations():
+        return
+    with migration_lock():
+        if _has_pending_migrations():
+            prepare_server()
+            if sys.stderr.isatty():
+                print("Updating the database...", file=sys.stderr)
+            call_command("migrate", interactive=False, verbosity=0, stdout=sys.stderr)
+
+
+def prepare_server() -> None:
+    _require_utf8()
+    _create_extensions()
 
 
 def _has_pending_migrations() -> bool:

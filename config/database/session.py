@@ -8,7 +8,7 @@ from django import db
 
 from config.database.connection import outside_url
 from config.database.managed import managed_server
-from config.database.schema import apply_pending_migrations
+from config.database.schema import apply_pending_migrations, migration_lock, prepare_server
 from config.database.server import Server
 from config.errors import StartupError, first_line
 
@@ -24,6 +24,13 @@ def open_database(*, migrate: bool = True) -> Iterator[Server | None]:
             yield server
         finally:
             db.connections.close_all()
+
+
+@contextmanager
+def open_database_to_migrate() -> Iterator[None]:
+    with open_database(migrate=False), migration_lock():
+        prepare_server()
+        yield
 
 
 def _connect() -> None:

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV := .venv
+
+# HOST counts only on make's command line: conda and some shells export one of their own.
+HOST := 127.0.0.1
+PORT ?= 8000
+
+.PHONY: run test lint setup pins
+
+run: setup
+	@exec $(VENV)/bin/python manage.py serve --host "$(HOST)" --port "$(PORT)"
+
+test: setup
+	$(VENV)/bin/python -m pytest $(ARGS)
+
+# mypy and the checks load the settings, which would otherwise create the real home.
+lint: export LOREWELL_SECRET_KEY := unused
+lint: export LOREWELL_HOME := $(CURDIR)/$(VENV)/unused-home
+lint: export DATABASE_URL :=
+lint: setup
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+	$(VENV)/bin/python manage.py check --fail-level WARNING
+	$(VENV)/bin/python manage.py makemigrations --check --dry-run
+
+setup:
+	@sh scripts/set-up-venv.sh "$(PYTHON)"
+
+# Keeps the present pins where they still fit. `make pins ARGS=--upgrade` moves them.
+pins: setup
+	$(VENV)/bin/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+		--system-certs --no-annotate --custom-compile-command "make pins" --quiet \
+		--output-file requirements.txt $(ARGS)

@@ -1,0 +1,40 @@
+"""The web process. Its argument is the descriptor of a socket that is already listening."""
+
+import logging
+import socket
+import sys
+
+import uvicorn
+
+from config.serving.lifeline import end_with_parent
+
+
+def log_route_not_path(record: logging.LogRecord) -> bool:
+    """A path can hold a one-time token or a page's title. Its route holds neither."""
+    request = getattr(record, "request", None)
+    if request is not None:
+        route = request.resolver_match.route if request.resolver_match else "(no route)"
+        record.msg = "%s %s answered %s"
+        record.args = (request.method, route, getattr(record, "status_code", "with an error"))
+    return True
+
+
+def main() -> None:
+    end_with_parent()
+    listener = socket.socket(fileno=int(sys.argv[1]))
+    listener.set_inheritable(False)
+    logging.getLogger("django.request").addFilter(log_route_not_path)
+    config = uvicorn.Config(
+        "config.asgi:application",
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=2,
+    )
+    uvicorn.Server(config).run(sockets=[listener])
+
+
+if __name__ == "__main__":
+    main()
