@@ -1,7 +1,8 @@
 """What a link points at, however it was written.
 
 Every target has a key, which names it within one revision:
-`name:…` (a title or alias), `path:…` (a relative file), `page:ID`, `source:ID` or `run:ID`.
+`name:…` (a title or alias), `path:…` (a relative file), or an id: `page:ID`, `file:ID`,
+`source:ID` or `run:ID`.
 """
 
 import re
@@ -10,8 +11,11 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 WIKILINK = re.compile(r"\[\[([^\[\]\n]{1,1200})\]\]")
-_BY_ID = re.compile(r"(?:page|source|run):[A-Za-z0-9_-]+")
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_BY_ID = re.compile(r"(?:page|file|source|run):[A-Za-z0-9_-]+")
+# Another site, or one of this site's screens.
+_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|/(?:s|p|sources|changes)/[^.]*$")
+_OWN_ADDRESS = re.compile(r"/(p|files|evidence)/([a-z0-9]{12})(?:#(?:h-)?(.*))?")
+_OWN_KEYS = {"p": "page", "files": "file", "evidence": "source"}
 _LONGEST_KEY = 600
 
 
@@ -44,6 +48,8 @@ def parse_href(href: str) -> Target | None:
     """The target of a Markdown link, or None if it leaves the wiki or stays on the page."""
     # Cursor's rules link to files in the repository as `mdc:path`.
     href = f"/{href[4:]}" if href.startswith("mdc:") else href
+    if own := _OWN_ADDRESS.fullmatch(href):
+        return Target(f"{_OWN_KEYS[own[1]]}:{own[2]}", href, unquote(own[3] or ""))
     if _EXTERNAL.match(href):
         return None
     address, _, anchor = href.partition("#")

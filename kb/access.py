@@ -1,0 +1,110 @@
+"""Who is acting, what they can see, and which role they hold."""
+
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from django.db.models import Model, Q, QuerySet
+from django.utils.text import slugify
+
+from kb.errors import NotAllowed, NotFound
+from kb.models import Artifact, ChangeSet, Membership, Role, Space, Token, User, Via
+
+_Model = TypeVar("_Model", bound=Model)
+
+
+@dataclass(frozen=True)
+class Actor:
+    # None for dreaming, which acts for nobody.
+    user: User | None
+    via: Via = Via.PERSON
+    token: Token | None = None
+    only_space_id: int | None = None
+    highest_role: Role = Role.MAINTAINER
+    # Every write that this actor makes is recorded in it.
+    changeset: ChangeSet | None = None
+    _memberships: dict[int, int | None] = field(default_factory=dict, compare=False, repr=False)
+
+    @classmethod
+    def for_token(cls, token: Token) -> "Actor":
+        return cls(
+            user=token.user,
+            via=Via.AGENT if token.is_agent else Via.PERSON,
+            token=token,
+            only_space_id=token.space_id,
+            # An agent proposes and never approves, whoever owns its token.
+            highest_role=Role(min(token.role, Role.CONTRIBUTOR) if token.is_agent else token.role),
+        )
+
+    @classmethod
+    def dreaming(cls, space: Space) -> "Actor":
+        return cls(None, Via.DREAM, only_space_id=space.pk, highest_role=Role.CONTRIBUTOR)
+
+    def within(self, changeset: ChangeSet) -> "Actor":
+        return replace(self, changeset=changeset)
+
+    def importing(self) -> "Actor":
+        return replace(self, via=Via.IMPORT)
+
+    @property
+    def is_agent(self) -> bool:
+        return self.via == Via.AGENT
+
+    @property
+    def is_machine(self) -> bool:
+        return self.via in (Via.AGENT, Via.DREAM)
+
+    @property
+    def is_site_admin(self) -> bool:
+        return self.user is not None and self.user.is_admin and self.token is None
+
+    def visibility(self, space_field: str) -> Q:
+        """The one visibility rule, as a filter on the field that leads to a row's space."""
+        rule = Q()
+        if self.only_space_id is not None:
+            rule &= Q(**{space_field: self.only_space_id})
+        if self.user is not None and not self.user.is_admin:
+            spaces = Membership.objects.filter(user=self.user).values("space_id")
+            rule &= Q(**{f"{space_field}__in": spaces})
+        return rule
+
+    def role_in(self, space_id: int) -> Role | None:
+        if self.only_space_id not in (None, space_id):
+            return None
+        if self.user is None or self.user.is_admin:
+            return self.highest_role
+        if space_id not in self._memberships:
+            memberships = Membership.objects.filter(user=self.user, space_id=space_id)
+            self._memberships[space_id] = memberships.values_list("role", flat=True).first()
+        role = self._memberships[space_id]
+        return None if role is None else Role(min(role, self.highest_role))
+
+    def has_role(self, space_id: int, role: Role) -> bool:
+        return (self.role_in(space_id) or 0) >= role
+
+
+def require_role(actor: Actor, space_id: int, role: Role, doing: str) -> None:
+    if actor.role_in(space_id) is None:
+        raise NotFound("There is no such space.")
+    if actor.has_role(space_id, role):
+        return
+    if actor.is_agent and role > Role.CONTRIBUTOR:
+        raise NotAllowed(f"An agent's token cannot {doing}; a person with the role must.")
+    raise NotAllowed(f"You need the {role.label.lower()} role in this space to {doing}.")
+
+
+def get_visible(rows: QuerySet[_Model], what: str, **lookup: object) -> _Model:
+    """One of `rows`, which the caller has already limited with `visible_to`."""
+    is_storable = all(str(value).isprintable() for value in lookup.values())
+    if is_storable and (row := rows.filter(**lookup).first()):
+        return row
+    raise NotFound(f"There is no such {what}.")
+
+
+def get_space(actor: Actor, slug_or_name: str) -> Space:
+    slug = slugify(slug_or_name, allow_unicode=True)
+    return get_visible(Space.objects.visible_to(actor), "space", slug=slug)
+
+
+def get_artifact(actor: Actor, artifact_id: str, *, with_trash: bool = False) -> Artifact:
+    artifacts = Artifact.objects.visible_to(actor, with_trash=with_trash)
+    return get_visible(artifacts.select_related("space", "head__author"), "page", pk=artifact_id)

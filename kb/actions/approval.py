@@ -1,0 +1,112 @@
+"""Statuses, approval and the verified mark."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from kb.access import Actor, require_role
+from kb.actions.audit import record_event
+from kb.actions.permissions import may_approve, may_set_status, role_to_accept
+from kb.actions.writing import changing, lock_artifact
+from kb.contracts.definitions import Contract, contract_for, steering_kinds
+from kb.contracts.findings import findings_for, first_error
+from kb.errors import InvalidInput, NotAllowed
+from kb.models import Artifact, Revision, Role, Space, Status, Via
+
+
+@transaction.atomic
+def approve_artifact(*, actor: Actor, artifact_id: str, version: int) -> Artifact:
+    """Accept the page, and let the version that the maintainer saw reach agents."""
+    artifact = lock_artifact(actor, artifact_id)
+    require_role(actor, artifact.space_id, Role.MAINTAINER, "approve")
+    if not may_approve(actor, artifact.space_id):
+        raise NotAllowed("Only a person can approve.")
+    revision = artifact.revisions.filter(version=version).first()
+    if revision is None:
+        raise InvalidInput(f"This page has no version {version}; it is at {artifact.version}.")
+    _refuse_errors(artifact, revision, contract_for(artifact.space_id, revision.kind))
+    with changing(actor, artifact, "artifact.approved"):
+        artifact.approved = revision
+        artifact.status = Status.ACCEPTED
+    retire_what_it_supersedes(actor, artifact)
+    return artifact
+
+
+def approve_together(*, actor: Actor, versions: Mapping[str, int]) -> dict[str, str]:
+    """Approve what can be. Returns, by id, why any page could not."""
+    refused = {}
+    with transaction.atomic():
+        pages = Artifact.objects.visible_to(actor).filter(pk__in=versions)
+        for artifact_id in sorted(versions):
+            # One of the others may just have superseded it.
+            if pages.filter(pk=artifact_id, status=Status.SUPERSEDED).exists():
+                continue
+            try:
+                approve_artifact(
+                    actor=actor, artifact_id=artifact_id, version=versions[artifact_id]
+                )
+            except InvalidInput as error:
+                refused[artifact_id] = str(error)
+    return refused
+
+
+@transaction.atomic
+def set_status(*, actor: Actor, artifact_id: str, status: Status) -> Artifact:
+    artifact = lock_artifact(actor, artifact_id)
+    contract = contract_for(artifact.space_id, artifact.kind)
+    if not may_set_status(actor, artifact, contract):
+        needed = Role.MAINTAINER if artifact.approved_id else role_to_accept(contract)
+        require_role(actor, artifact.space_id, needed, "change this page's status")
+        raise NotAllowed("You can propose a new status for this page, but not set it.")
+    if status == Status.ACCEPTED != artifact.status and actor.via != Via.IMPORT:
+        _refuse_errors(artifact, artifact.head_revision, contract)
+    with changing(actor, artifact, "artifact.status_set"):
+        artifact.status = status
+        if status != Status.ACCEPTED:
+            # Coming back into force takes a fresh look.
+            artifact.approved = None
+    return artifact
+
+
+@transaction.atomic
+def mark_verified(*, actor: Actor, artifact_id: str, version: int) -> Artifact:
+    artifact = lock_artifact(actor, artifact_id)
+    require_role(actor, artifact.space_id, Role.EDITOR, "verify a page")
+    if version != artifact.version:
+        raise InvalidInput(f"The page is now at version {artifact.version}; read that one first.")
+    artifact.verified_version, artifact.verified_by = version, actor.user
+    artifact.verified_at = timezone.now()
+    artifact.save(update_fields=["verified_version", "verified_by", "verified_at"])
+    record_event(actor, "artifact.verified", artifact, space_id=artifact.space_id, version=version)
+    return artifact
+
+
+def awaiting_approval(actor: Actor, space: Space) -> QuerySet[Artifact]:
+    """What would steer agents once approved, and edits of what already does."""
+    never_approved = Q(kind__in=steering_kinds(), approved=None)
+    edited_since = Q(approved__isnull=False) & ~Q(approved=F("head"))
+    pages = Artifact.objects.visible_to(actor).filter(never_approved | edited_since, space=space)
+    # A decision that its source calls pending is not the team's yet, so it is never offered.
+    undecided = Q(kind="decision", origin=Via.IMPORT, status=Status.CANDIDATE)
+    return pages.filter(status__in=[Status.ACCEPTED, Status.CANDIDATE]).exclude(undecided)
+
+
+def retire_what_it_supersedes(actor: Actor, artifact: Artifact) -> None:
+    """A `supersedes` link takes effect when a maintainer approves the revision that has it."""
+    if artifact.approved is None or artifact.status != Status.ACCEPTED:
+        return
+    links = artifact.approved.links.filter(
+        relation="supersedes",
+        inverse=False,
+        target__status=Status.ACCEPTED,
+        target__trashed_at=None,
+    )
+    for target_id in links.exclude(target=artifact).values_list("target_id", flat=True):
+        set_status(actor=actor, artifact_id=target_id, status=Status.SUPERSEDED)
+
+
+def _refuse_errors(artifact: Artifact, revision: Revision, contract: Contract) -> None:
+    if error := first_error(findings_for(artifact, revision, contract)):
+        raise InvalidInput(f"It cannot be accepted yet. {error.message} {error.fix}")

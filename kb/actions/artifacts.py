@@ -1,0 +1,130 @@
+"""Creating and editing pages."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+
+from kb.access import Actor, require_role
+from kb.actions.approval import retire_what_it_supersedes
+from kb.actions.permissions import may_accept, may_approve, may_edit
+from kb.actions.tree import checked_parent, next_position
+from kb.actions.writing import changing, lock_artifact, write_revision
+from kb.content import Content, checked, merge_content
+from kb.contracts.definitions import Contract, contract_for
+from kb.contracts.findings import findings_for, first_error
+from kb.errors import InvalidInput, LorewellError, NotAllowed
+from kb.merging import MergeConflict
+from kb.models import Artifact, Revision, Role, Snapshot, Source, Space, Status, Via
+
+
+class EditConflict(LorewellError):
+    def __init__(self, current: Artifact) -> None:
+        super().__init__(
+            f"The page is now at version {current.version}, which changed the same place."
+        )
+        self.current = current
+
+
+@transaction.atomic
+def create_artifact(
+    *,
+    actor: Actor,
+    space: Space,
+    content: Content,
+    status: Status = Status.ACCEPTED,
+    approve: bool = False,
+    parent_id: str | None = None,
+    position: int | None = None,
+    source: Source | None = None,
+    path: str = "",
+    snapshot: Snapshot | None = None,
+) -> Artifact:
+    """Saves even what the actor or the contract cannot accept: that becomes a candidate."""
+    require_role(actor, space.pk, Role.CONTRIBUTOR, "add pages")
+    content = checked(content)
+    contract = contract_for(space.pk, content.kind)
+    artifact = Artifact(
+        space=space,
+        parent=checked_parent(actor, space.pk, parent_id),
+        position=next_position(space.pk, parent_id) if position is None else position,
+        status=status if may_accept(actor, space.pk, contract) else Status.CANDIDATE,
+        version=0,
+        origin=actor.via,
+        owner=actor.user,
+        source=source,
+        path=path,
+    )
+    with changing(actor, artifact, "artifact.created"):
+        revision = write_revision(actor, artifact, content, snapshot=snapshot)
+        if artifact.status == Status.ACCEPTED and actor.via != Via.IMPORT:
+            if _has_error(artifact, contract):
+                artifact.status = Status.CANDIDATE
+            elif (approve or contract.steers) and may_approve(actor, space.pk):
+                artifact.approved = revision
+    if artifact.approved:
+        retire_what_it_supersedes(actor, artifact)
+    return artifact
+
+
+@transaction.atomic
+def edit_artifact(
+    *,
+    actor: Actor,
+    artifact_id: str,
+    base_version: int,
+    changes: Mapping[str, Any],
+    summary: str = "",
+    snapshot: Snapshot | None = None,
+) -> Artifact:
+    """Apply `changes`, made to `base_version`, on top of whatever has been saved since."""
+    artifact = lock_artifact(actor, artifact_id)
+    contract = contract_for(artifact.space_id, artifact.kind)
+    require_role(actor, artifact.space_id, Role.CONTRIBUTOR, "change pages")
+    if not may_edit(actor, artifact, contract):
+        raise NotAllowed("You can propose a change to this page, but not edit it.")
+    content = merged_with_head(artifact, base_version, changes)
+    if content == artifact.content:
+        return artifact
+    new_contract = contract_for(artifact.space_id, content.kind)
+    # Approving on top of someone else's waiting edit would approve that too, unseen.
+    approves_itself = artifact.approved_id == artifact.head_id and may_approve(
+        actor, artifact.space_id
+    )
+    with changing(actor, artifact, "artifact.edited"):
+        write_revision(actor, artifact, content, summary=summary, snapshot=snapshot)
+        if new_contract != contract:
+            _settle_new_kind(actor, artifact, new_contract)
+        if approves_itself and not _has_error(artifact, new_contract):
+            artifact.approved = artifact.head
+    if artifact.approved_id == artifact.head_id:
+        retire_what_it_supersedes(actor, artifact)
+    return artifact
+
+
+def revision_at(artifact: Artifact, version: int) -> Revision:
+    if revision := artifact.revisions.filter(version=version).first():
+        return revision
+    raise InvalidInput(f"This page has no version {version}; it is at {artifact.version}.")
+
+
+def merged_with_head(artifact: Artifact, base_version: int, changes: Mapping[str, Any]) -> Content:
+    is_current = base_version == artifact.version
+    base = (artifact if is_current else revision_at(artifact, base_version)).content
+    ours = checked(base.with_changes(changes))
+    try:
+        return checked(merge_content(base=base, ours=ours, theirs=artifact.content))
+    except MergeConflict:
+        raise EditConflict(artifact) from None
+
+
+def _has_error(artifact: Artifact, contract: Contract) -> bool:
+    return first_error(findings_for(artifact, artifact.head_revision, contract)) is not None
+
+
+def _settle_new_kind(actor: Actor, artifact: Artifact, contract: Contract) -> None:
+    """Changing a page's kind is no way round the role that accepting that kind takes."""
+    if not actor.has_role(artifact.space_id, Role.EDITOR) and artifact.status != Status.CANDIDATE:
+        raise NotAllowed("You need the editor role in this space to change a page's kind.")
+    if not artifact.approved_id and not may_accept(actor, artifact.space_id, contract):
+        artifact.status = Status.CANDIDATE

@@ -1,0 +1,20 @@
+from django.db.models import Model
+
+from kb.access import Actor
+from kb.models import AuditEvent
+
+
+def record_event(
+    actor: Actor, action: str, subject: Model, *, space_id: int | None, **details: int | str | None
+) -> None:
+    """`details` are ids, counts and fixed words. Text that people wrote does not belong here."""
+    AuditEvent.objects.create(
+        action=action,
+        space_id=space_id,
+        user=actor.user,
+        token=actor.token,
+        via=actor.via,
+        changeset=actor.changeset,
+        subject_id=str(subject.pk),
+        details=details,
+    )

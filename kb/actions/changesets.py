@@ -1,0 +1,130 @@
+"""Change sets, and undoing them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from kb.access import Actor, get_visible, require_role
+from kb.actions.audit import record_event
+from kb.actions.tree import lift_children, nearest_live_ancestor
+from kb.actions.writing import changing, lock_artifact, state_of, write_revision
+from kb.content import merge_content
+from kb.errors import InvalidInput
+from kb.locks import lock_for_transaction
+from kb.merging import MergeConflict
+from kb.models import Artifact, Change, ChangeSet, Job, Proposal, Role, Space
+from kb.tree import ancestors_of
+
+
+@dataclass(frozen=True)
+class Undone:
+    changeset: ChangeSet
+    reverted: list[Artifact] = field(default_factory=list)
+    # Edited after the change set. Those edits still stand.
+    kept: list[Artifact] = field(default_factory=list)
+
+
+@transaction.atomic
+def open_changeset(*, actor: Actor, space: Space, kind: ChangeSet.Kind) -> ChangeSet:
+    """Writes by `actor.within(changeset)` are then recorded in it."""
+    require_role(actor, space.pk, Role.CONTRIBUTOR, "change pages")
+    changeset = ChangeSet.objects.create(space=space, kind=kind, author=actor.user)
+    record_event(actor, "changeset.opened", changeset, space_id=space.pk, kind=str(kind))
+    return changeset
+
+
+@transaction.atomic
+def undo_changeset(*, actor: Actor, changeset_id: str) -> Undone:
+    changesets = ChangeSet.objects.visible_to(actor).select_for_update()
+    original = get_visible(changesets, "change set", pk=changeset_id)
+    require_role(actor, original.space_id, role_to_undo(original), "undo this")
+    if original.undone_by_id:
+        raise InvalidInput(f"That change set was already undone, by {original.undone_by_id}.")
+    if original.kind == ChangeSet.Kind.UNDO:
+        raise InvalidInput("An undo cannot be undone; import again or restore the pages instead.")
+    if original.jobs.filter(state__in=[Job.State.RUNNING, Job.State.QUEUED]).exists():
+        raise InvalidInput("That change set is still being written; undo it once its job ends.")
+    lock_for_transaction("tree", original.space_id)
+    undone = Undone(open_changeset(actor=actor, space=original.space, kind=ChangeSet.Kind.UNDO))
+    for change in original.changes.order_by("-id").iterator():
+        artifact = lock_artifact(actor, change.artifact_id, with_trash=True)
+        if _revert(actor.within(undone.changeset), artifact, change):
+            undone.reverted.append(artifact)
+        else:
+            undone.kept.append(artifact)
+    original.changes.filter(artifact__in=undone.kept).update(later_edit_kept=True)
+    original.proposals.filter(state=Proposal.State.OPEN).update(state=Proposal.State.WITHDRAWN)
+    original.undone_by = undone.changeset
+    original.save()
+    record_event(actor, "changeset.undone", original, space_id=original.space_id)
+    return undone
+
+
+def role_to_undo(changeset: ChangeSet) -> Role:
+    changes = changeset.changes
+    steers = (
+        changes.filter(artifact__approved__isnull=False).exists()
+        or changes.filter(state_before__approved_id__gt=0).exists()
+    )
+    return Role.MAINTAINER if steers else Role.EDITOR
+
+
+def _revert(actor: Actor, artifact: Artifact, change: Change) -> bool:
+    """Returns False where a later edit had to be kept."""
+    before, after = change.revision_before, change.revision_after
+    # Compared by content, since undoing a later change set leaves a newer but equal revision.
+    is_untouched = artifact.content == after.content
+    with changing(actor, artifact, "artifact.reverted"):
+        if before is None:
+            if is_untouched and not artifact.trashed_at:
+                artifact.trashed_at = timezone.now()
+                artifact.approved = None
+        else:
+            _revert_state(artifact, change)
+            _revert_content(actor, artifact, change)
+    if artifact.trashed_at:
+        lift_children(actor, artifact)
+    return is_untouched or before == after
+
+
+def _revert_content(actor: Actor, artifact: Artifact, change: Change) -> None:
+    before, after = change.revision_before, change.revision_after
+    assert before is not None
+    try:
+        # Read from the revisions as they are now, so that nothing redacted comes back.
+        content = merge_content(base=after.content, ours=before.content, theirs=artifact.content)
+    except MergeConflict:
+        return
+    if content == artifact.content:
+        return
+    was_in_force = artifact.approved is not None and artifact.approved.content == after.content
+    revision = write_revision(actor, artifact, content, summary="Undid a change set")
+    if artifact.approved and artifact.approved.content == content:
+        artifact.approved = revision
+    elif was_in_force:
+        # Approved after the change set: agents go back to what they had before it.
+        approved_before = change.state_before["approved_id"]
+        is_restored = approved_before == before.pk and content == before.content
+        artifact.approved_id = revision.pk if is_restored else approved_before
+
+
+def _revert_state(artifact: Artifact, change: Change) -> None:
+    """Put back each part of the state that nobody has changed again."""
+    now = state_of(artifact)
+    wanted: dict[str, Any] = {
+        name: value
+        for name, value in change.state_before.items()
+        if now[name] == change.state_after[name] != value
+    }
+    if "is_trashed" in wanted:
+        artifact.trashed_at = timezone.now() if wanted.pop("is_trashed") else None
+    for name, value in wanted.items():
+        setattr(artifact, name, value)
+    if artifact in ancestors_of(artifact):
+        artifact.parent_id = now["parent_id"]
+    if not artifact.trashed_at:
+        artifact.parent = nearest_live_ancestor(artifact)
+    if artifact.status != "accepted":
+        artifact.approved = None

@@ -1,0 +1,124 @@
+"""The steps that every action on an artifact shares. They check no permission."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from kb.access import Actor, get_visible
+from kb.actions.audit import record_event
+from kb.content import Content, one_line
+from kb.linking.citations import recheck_against
+from kb.linking.drafts import draft_references
+from kb.linking.names import names_of_artifact
+from kb.linking.repair import bind_red_links
+from kb.models import Artifact, Change, Citation, Link, Revision, Snapshot, Via
+from kb.search.indexing import index_artifact
+
+LONGEST_SUMMARY = 300
+
+
+def lock_artifact(actor: Actor, artifact_id: str, *, with_trash: bool = False) -> Artifact:
+    # The weaker lock lets other writers link to this page meanwhile, so two pages that link to
+    # each other can be saved at once without a deadlock.
+    artifacts = Artifact.objects.visible_to(actor, with_trash=with_trash)
+    return get_visible(artifacts.select_for_update(no_key=True), "page", pk=artifact_id)
+
+
+def state_of(artifact: Artifact) -> dict[str, Any]:
+    """What can change without a revision."""
+    return {
+        "status": str(artifact.status),
+        "approved_id": artifact.approved_id,
+        "parent_id": artifact.parent_id,
+        "position": artifact.position,
+        "is_trashed": artifact.trashed_at is not None,
+    }
+
+
+@contextmanager
+def changing(actor: Actor, artifact: Artifact, action: str) -> Iterator[None]:
+    """Save what the block does to a locked or new artifact, with all that follows from it."""
+    assert transaction.get_connection().in_atomic_block
+    head_id = artifact.head_id
+    state = state_of(artifact) if head_id else {}
+    reachable_as = set() if artifact.trashed_at else set(artifact.names)
+    yield
+    if artifact.head_id == head_id and state_of(artifact) == state:
+        return
+    artifact.names = names_of_artifact(artifact)
+    artifact.save()
+    index_artifact(artifact)
+    if actor.changeset:
+        _record_change(actor, artifact, head_id, state)
+    record_event(
+        actor,
+        action,
+        artifact,
+        space_id=artifact.space_id,
+        version=artifact.version,
+        status=str(artifact.status),
+        newly_approved=artifact.approved_id
+        if artifact.approved_id != state.get("approved_id")
+        else None,
+    )
+    # An import binds all its links at the end, once every file has its page.
+    new_names = set(artifact.names) - reachable_as
+    if new_names and not artifact.trashed_at and actor.via != Via.IMPORT:
+        bind_red_links(artifact.space_id, names=sorted(new_names))
+
+
+def write_revision(
+    actor: Actor,
+    artifact: Artifact,
+    content: Content,
+    *,
+    summary: str = "",
+    snapshot: Snapshot | None = None,
+) -> Revision:
+    """Make `content` the head. Call it inside `changing`."""
+    references = draft_references(artifact, content, resolve=actor.via != Via.IMPORT)
+    if artifact.head_id and content.body != artifact.body:
+        citing = Citation.objects.current().filter(cited_revision__artifact=artifact)
+        recheck_against(citing, content.body)
+    for name, value in content.as_dict().items():
+        setattr(artifact, name, value)
+    artifact.version += 1
+    artifact.updated_at = timezone.now()
+    if artifact.head_id is None:
+        artifact.save()
+    artifact.head = revision = Revision.objects.create(
+        **content.as_dict(),
+        artifact=artifact,
+        version=artifact.version,
+        author=actor.user,
+        token=actor.token,
+        via=actor.via,
+        changeset=actor.changeset,
+        summary=one_line(summary, "The summary", LONGEST_SUMMARY),
+        snapshot=snapshot,
+    )
+    rows: list[Link | Citation] = [*references.links, *references.citations]
+    for row in rows:
+        row.revision = revision
+    Link.objects.bulk_create(references.links, batch_size=1000)
+    Citation.objects.bulk_create(references.citations, batch_size=1000)
+    return revision
+
+
+def _record_change(
+    actor: Actor, artifact: Artifact, head_id: int | None, state: dict[str, Any]
+) -> None:
+    after = {"revision_after_id": artifact.head_id, "state_after": state_of(artifact)}
+    earlier = Change.objects.filter(changeset=actor.changeset, artifact=artifact)
+    if head_id is None or not earlier.update(**after):
+        assert actor.changeset
+        Change.objects.create(
+            changeset=actor.changeset,
+            artifact=artifact,
+            revision_before_id=head_id,
+            state_before=state,
+            **after,
+        )

@@ -1,0 +1,1 @@
+"""Contracts: what each kind of page asks of its writers, as data."""

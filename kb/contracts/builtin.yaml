@@ -1,0 +1,139 @@
+# The built-in contracts. docs/pages.md explains each key.
+
+note:
+  label: Note
+  summary: A claim or an explanation.
+  guidance: >-
+    Make the title the claim itself. Describe it in one sentence, so that a reader can tell whether
+    to open it, and link it to at least one other page.
+  expects: [description, link]
+
+decision:
+  label: Decision
+  summary: A choice that was made, and why.
+  steers: true
+  guidance: >-
+    Say what was chosen in the title and description: agents see those two lines first. Record what
+    was turned down as well, or it will be proposed again.
+  template: |
+    ## Context
+
+    ## Decision
+
+    ## Alternatives
+
+    ## Consequences
+  expects: [description]
+  sections:
+    Context: [Background, Problem]
+    Decision: [Outcome, Proposal]
+    Alternatives: [Options, Considered]
+    Consequences: [Pros and Cons, Trade-offs]
+  fields:
+    date: {type: string, title: Decided on, description: "For example 2026-03-12."}
+    recorded_status: {type: string, title: Status at the source, readOnly: true}
+
+instruction:
+  label: Instruction
+  summary: A rule, runbook, checklist or skill.
+  steers: true
+  guidance: >-
+    Write what to do, as briefly as you can: an always-loaded rule costs every agent tokens on every
+    run. Scope it to paths if it only matters there.
+  expects_fields: [when]
+  fields:
+    when: {type: string, title: Applies when}
+    placement:
+      title: Placement
+      enum: [always, paths, skill, search]
+      default: always
+      description: "always: in AGENTS.md. paths: for the files below. skill, search: on request."
+    paths: &paths {type: array, items: {type: string}, title: Paths, description: One glob to a line.}
+    check: {type: string, title: Command that checks it}
+  schema:
+    if: {required: [placement], properties: {placement: {const: paths}}}
+    then: {required: [paths], properties: {paths: {minItems: 1}}}
+
+cue:
+  label: Cue
+  summary: A lesson that fires in a situation.
+  steers: true
+  guidance: >-
+    Describe the situation so narrowly that the cue is never noise, and say what goes wrong
+    without it.
+  expects_fields: [when, consequence]
+  fields:
+    when: {type: string, title: Fires when}
+    commands: {type: array, items: {type: string}, title: Commands, description: One to a line.}
+    paths: *paths
+    errors: {type: array, items: {type: string}, title: Errors, description: One to a line.}
+    strength: {title: Strength, enum: [advise, interrupt, block], default: advise}
+    consequence: {type: string, title: Consequence}
+
+lesson:
+  label: Lesson
+  summary: What worked, failed or was abandoned, and why.
+  steers: true
+  guidance: Tie it to something that was observed, and say how the next person can tell it applies.
+  expects_fields: [category, trigger, prefer, signal]
+  fields:
+    category: {title: Category, enum: [strategy, recovery, optimization]}
+    trigger: {type: string, title: Trigger}
+    prefer: {type: string, title: Prefer}
+    signal: {type: string, title: Verifiable signal}
+
+episode:
+  label: Episode
+  summary: What happened in one bounded effort.
+  guidance: Keep the dead ends. They are what saves the next attempt its time.
+  template: |
+    ## Goal
+
+    ## What was tried
+
+    ## Outcome
+  sections: {Goal: [], What was tried: [Attempts], Outcome: [Result]}
+  expects_fields: [started, ended]
+  fields:
+    started: {type: string, format: date, title: Started}
+    ended: {type: string, format: date, title: Ended}
+
+workshop:
+  label: Workshop item
+  summary: A task, question or experiment that is not finished.
+  layer: workshop
+  guidance: Say what would close it. Its conclusion belongs in the library; the item then expires.
+  expects_fields: [goal, closes_when, state, owner, expires]
+  fields:
+    type: {title: Type, enum: [task, question, experiment, import]}
+    goal: {type: string, title: Goal}
+    closes_when: {type: string, title: Closes when}
+    state: {title: State, enum: [open, active, blocked, closed], default: open}
+    owner: {type: string, title: Owner}
+    expires: {type: string, format: date, title: Expires}
+
+review:
+  label: Review
+  summary: A report on one imported source.
+  guidance: Say what the source holds, where it should not be trusted, and what it connects to here.
+  template: |
+    ## Summary
+
+    ## Limitations
+
+    ## Connections
+  sections: {Summary: [], Limitations: [], Connections: []}
+
+entity:
+  label: Entity
+  summary: What several sources say about one thing.
+  layer: entities
+  guidance: Dreaming writes these. Every fact carries a citation.
+  expects: [citation]
+  most_bytes: 16000
+
+index:
+  label: Index
+  summary: A curated map of other pages.
+  guidance: List pages with a line on why each matters. Split the index when it outgrows a screen or two.
+  most_bytes: 16000

@@ -1,0 +1,36 @@
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from kb.models import Job
+
+T = TypeVar("T")
+Listener = Callable[[str, int, int], None]
+_SECONDS_BETWEEN_REPORTS = 0.3
+
+
+class Progress:
+    """Tells the job's row, and a terminal if there is one, how far the work has come."""
+
+    def __init__(self, job: Job, listener: Listener | None = None) -> None:
+        self._job = job
+        self._listener = listener
+        self._reported_at = 0.0
+
+    def report(self, stage: str, done: int = 0, total: int = 0) -> None:
+        """`stage` is wording from the code, never a title or a path."""
+        job, now = self._job, time.monotonic()
+        is_milestone = stage != job.stage or done == total
+        if not is_milestone and now - self._reported_at < _SECONDS_BETWEEN_REPORTS:
+            return
+        job.stage, job.done, job.total, self._reported_at = stage, done, total, now
+        job.save(update_fields=["stage", "done", "total"])
+        if self._listener:
+            self._listener(stage, done, total)
+
+    def over(self, stage: str, items: Sequence[T]) -> Iterator[T]:
+        for done, item in enumerate(items):
+            self.report(stage, done, len(items))
+            yield item
+        if items:
+            self.report(stage, len(items), len(items))

@@ -1,0 +1,35 @@
+from django.db import transaction
+from django.utils import timezone
+from django_q.tasks import async_task
+
+from kb.jobs.registry import JOB_KINDS
+from kb.locks import lock_for_transaction
+from kb.models import Job, Space, User
+
+
+@transaction.atomic
+def request_job(
+    *, kind: str, space: Space, requested_by: User | None = None, unless_queued: bool = False
+) -> Job:
+    """The caller checks permission. The queue shares our database, so both commit together."""
+    if unless_queued:
+        lock_for_transaction(f"request-{kind}", space.pk)
+        waiting = space.jobs.filter(kind=kind, state=Job.State.QUEUED, in_foreground=False)
+        if job := waiting.first():
+            return job
+    job = Job.objects.create(kind=kind, space=space, requested_by=requested_by)
+    trigger(job)
+    return job
+
+
+@transaction.atomic
+def trigger(job: Job) -> None:
+    Job.objects.filter(pk=job.pk).update(triggered_at=timezone.now())
+    async_task("kb.jobs.running.run_triggered", job.pk, cluster=JOB_KINDS[job.kind].cluster)
+
+
+def trigger_next(space_id: int) -> None:
+    """A trigger that found the space busy was dropped, so whoever leaves wakes the next job."""
+    waiting = Job.objects.filter(space_id=space_id, state=Job.State.QUEUED, in_foreground=False)
+    if job := waiting.order_by("created_at").first():
+        trigger(job)

@@ -1,0 +1,28 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from kb.jobs.progress import Progress
+from kb.models import Job
+
+Work = Callable[[Job, Progress], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class JobKind:
+    name: str
+    # Must be safe to run again after being stopped at any point.
+    work: Work
+    # None is the default cluster, which is kept free for short tasks.
+    cluster: str | None = "slow"
+    most_attempts: int = 3
+    # Requested for every space each night.
+    nightly: bool = False
+    # Told once that the job has failed for good, with a message fit to show.
+    on_failure: Callable[[Job, str], None] | None = None
+
+
+JOB_KINDS: dict[str, JobKind] = {}
+
+
+def register_job(kind: JobKind) -> None:
+    JOB_KINDS[kind.name] = kind

@@ -1,0 +1,105 @@
+import logging
+import traceback
+from contextlib import AbstractContextManager
+
+from django.utils import timezone
+
+from kb.errors import LorewellError
+from kb.jobs.progress import Listener, Progress
+from kb.jobs.queue import trigger_next
+from kb.jobs.registry import JOB_KINDS, Work
+from kb.locks import session_lock
+from kb.models import Job, Space, User
+
+logger = logging.getLogger(__name__)
+
+
+def space_lock(space_id: int, *, wait: bool) -> AbstractContextManager[bool]:
+    """So that a dream never reads half an import, and a job never runs twice at once."""
+    return session_lock("jobs", space_id, wait=wait)
+
+
+def run_triggered(job_id: str) -> None:
+    """What django-q2 calls, perhaps more than once for one job."""
+    unfinished = Job.objects.filter(pk=job_id, finished_at=None, in_foreground=False)
+    space_id = unfinished.values_list("space_id", flat=True).first()
+    if space_id is None:
+        return
+    with space_lock(space_id, wait=False) as is_held:
+        if not is_held:
+            return
+        if job := unfinished.first():
+            _attempt_in_worker(job)
+    trigger_next(space_id)
+
+
+def run_now(
+    *,
+    kind: str,
+    space: Space,
+    requested_by: User | None = None,
+    listener: Listener | None = None,
+    work: Work | None = None,
+) -> Job:
+    """Run a job in this process, once the space is free. A failure is recorded and raised.
+
+    Without `work` of its own, it takes the place of a queued job of its kind.
+    """
+    with space_lock(space.pk, wait=True):
+        unfinished = space.jobs.filter(kind=kind, finished_at=None).order_by("created_at")
+        job = (None if work else unfinished.first()) or Job(kind=kind, space=space)
+        job.in_foreground, job.requested_by = True, requested_by
+        _start(job)
+        try:
+            (work or JOB_KINDS[kind].work)(job, Progress(job, listener))
+        except BaseException as error:
+            give_up(job, error)
+            raise
+        _finish(job, Job.State.DONE)
+    trigger_next(space.pk)
+    return job
+
+
+def give_up(job: Job, error: BaseException | None) -> None:
+    """No error means that the job's process died."""
+    job.error = type(error).__name__ if error else "ProcessDied"
+    _finish(job, Job.State.FAILED)
+    if on_failure := JOB_KINDS[job.kind].on_failure:
+        unexpected = f"It stopped unexpectedly ({job.error}). What it had finished is kept."
+        on_failure(job, str(error) if isinstance(error, LorewellError) else unexpected)
+
+
+def _attempt_in_worker(job: Job) -> None:
+    kind = JOB_KINDS[job.kind]
+    if job.attempts >= kind.most_attempts:
+        give_up(job, None)
+        return
+    _start(job)
+    try:
+        kind.work(job, Progress(job))
+    except LorewellError as error:
+        give_up(job, error)
+    except Exception as error:
+        # The message could quote a page, so only the frames are logged.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        logger.error("Job %s raised %s\n%s", job.pk, type(error).__name__, frames)
+        if job.attempts >= kind.most_attempts:
+            give_up(job, error)
+        else:
+            job.state, job.error = Job.State.QUEUED, type(error).__name__
+            job.save(update_fields=["state", "error"])
+    else:
+        job.error = ""
+        _finish(job, Job.State.DONE)
+
+
+def _start(job: Job) -> None:
+    # Committed before the work, since a killed worker could not count its own attempt.
+    job.attempts += 1
+    job.state, job.started_at = Job.State.RUNNING, timezone.now()
+    job.save()
+
+
+def _finish(job: Job, state: Job.State) -> None:
+    job.state, job.finished_at = state, timezone.now()
+    job.save()

@@ -1,0 +1,1 @@
+"""Resolving what a body refers to, and keeping it resolved."""

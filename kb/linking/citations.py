@@ -1,0 +1,118 @@
+"""Pinning citations to their sources, and the verdicts that need no judgement."""
+
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from kb.linking.names import lookups_for
+from kb.linking.resolver import Found, Resolver
+from kb.markup.plain import inline_text
+from kb.markup.quotes import find_quote
+from kb.markup.references import Claim
+from kb.models import Artifact, Citation, Revision, Snapshot, Verdict, Via
+
+
+def citations_of(revision: Revision) -> list[Citation]:
+    citations = revision.citations.select_related("cited_revision__artifact", "snapshot__source")
+    return list(citations.defer("cited_revision__artifact__body"))
+
+
+def draft_citations(artifact: Artifact, claims: Sequence[Claim]) -> list[Citation]:
+    """Unsaved rows. A footnote that the head revision has too keeps the pin it has there."""
+    earlier = list(artifact.head.citations.all()) if artifact.head and claims else []
+    pins = {(before.key, before.quote): before for before in earlier if _holds(before)}
+    verdicts = {(before.key, before.quote, before.claim): before.verdict for before in earlier}
+    citations = []
+    for claim in claims:
+        citation = Citation(
+            artifact=artifact,
+            label=claim.label,
+            number=claim.number,
+            claim=claim.text,
+            quote=claim.quote,
+            key=claim.target.key,
+            written=claim.target.written,
+            verdict=Verdict.MISSING,
+        )
+        if pin := pins.get((citation.key, citation.quote)):
+            citation.cited_revision_id = pin.cited_revision_id
+            citation.snapshot_id, citation.start, citation.end = pin.snapshot_id, pin.start, pin.end
+            same_claim = verdicts.get((citation.key, citation.quote, citation.claim))
+            is_gone = pin.verdict in (Verdict.STALE, Verdict.WITHDRAWN)
+            citation.verdict = pin.verdict if is_gone else same_claim or _verdict_if_found(citation)
+        citations.append(citation)
+    return citations
+
+
+def pin_citations(artifact: Artifact, citations: Sequence[Citation]) -> list[Citation]:
+    """Pin each loose citation to its source as it is now. Returns those that got a pin."""
+    loose = [
+        (citation, lookups_for(citation.key, source_id=artifact.source_id, path=artifact.path))
+        for citation in citations
+        if not citation.is_pinned
+    ]
+    resolver = Resolver(artifact.space_id, (name for _, lookups in loose for name in lookups))
+    # A new quotation from a page that is already cited means that page, whatever its title now.
+    known = _pages_already_cited(artifact) if loose else {}
+    pinned = []
+    for citation, lookups in loose:
+        found = known.get(citation.key) or resolver.find(lookups, linking_id=artifact.pk)
+        if evidence := evidence_in(found, citing_id=artifact.pk):
+            _pin(citation, evidence)
+            pinned.append(citation)
+    return pinned
+
+
+def evidence_in(found: Found | None, *, citing_id: str) -> Revision | Snapshot | None:
+    """Generated text is never evidence, and nor is the citing page itself."""
+    if isinstance(found, Artifact) and found.origin != Via.DREAM and found.pk != citing_id:
+        return found.head
+    return found if isinstance(found, Snapshot) else None
+
+
+def text_of(evidence: Revision | Snapshot) -> str:
+    return evidence.body if isinstance(evidence, Revision) else evidence.text
+
+
+def recheck_against(citations: QuerySet[Citation], new_text: str) -> None:
+    """Their source has changed: a quotation that it no longer has is stale until it returns."""
+    settled = (Verdict.MISSING, Verdict.WITHDRAWN)
+    for citation in citations.exclude(verdict__in=settled).exclude(quote="").order_by("pk"):
+        is_there = find_quote(new_text, citation.quote) is not None
+        if is_there == (citation.verdict == Verdict.STALE):
+            citation.verdict = _verdict_if_found(citation) if is_there else Verdict.STALE
+            citation.save(update_fields=["verdict"])
+
+
+def _holds(citation: Citation) -> bool:
+    return citation.is_pinned and citation.verdict != Verdict.MISSING
+
+
+def _pages_already_cited(artifact: Artifact) -> dict[str, Artifact]:
+    if not artifact.head:
+        return {}
+    cited = artifact.head.citations.filter(cited_revision__artifact__trashed_at=None)
+    return {
+        citation.key: citation.cited_revision.artifact
+        for citation in cited.select_related("cited_revision__artifact")
+        if citation.cited_revision and _holds(citation)
+    }
+
+
+def _pin(citation: Citation, evidence: Revision | Snapshot) -> None:
+    citation.cited_revision = evidence if isinstance(evidence, Revision) else None
+    citation.snapshot = evidence if isinstance(evidence, Snapshot) else None
+    span = find_quote(text_of(evidence), citation.quote)
+    citation.start, citation.end = span or (None, None)
+    citation.verdict = _verdict_if_found(citation) if span or not citation.quote else "missing"
+
+
+def _verdict_if_found(citation: Citation) -> Verdict:
+    """A claim that repeats its quotation is supported by it. Any other takes judgement."""
+    claim = _words(citation.claim)
+    is_verbatim = claim and claim in (_words(citation.quote), _words(inline_text(citation.quote)))
+    return Verdict.SUPPORTED if is_verbatim else Verdict.UNCLEAR
+
+
+def _words(text: str) -> str:
+    return " ".join(text.casefold().split()).strip('."“” ')

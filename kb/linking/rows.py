@@ -1,0 +1,73 @@
+"""The link rows of a revision."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from kb.linking.names import lookups_for
+from kb.linking.resolver import Found, Resolver
+from kb.markup.references import Mention
+from kb.markup.relations import relation_named
+from kb.markup.wikilinks import WIKILINK, parse_href, parse_wikilink
+from kb.models import Artifact, Attachment, Link, Revision, Snapshot
+
+
+def links_of(revision: Revision) -> list[Link]:
+    """With their targets, but not the targets' text."""
+    links = revision.links.select_related("target", "attachment", "snapshot")
+    return list(links.defer("target__body", "target__names", "snapshot__text").order_by("id"))
+
+
+def draft_links(artifact: Artifact, mentions: Sequence[Mention]) -> list[Link]:
+    """Unsaved rows. A link whose text the head revision has too keeps the target it has there."""
+    earlier = {link.key: link for link in links_of(artifact.head)} if artifact.head else {}
+    links: dict[tuple[str, str, bool], Link] = {}
+    for mention in mentions:
+        key, relation = mention.target.key, mention.relation
+        link = Link(
+            artifact=artifact,
+            key=key,
+            written=mention.target.written,
+            lookups=lookups_for(key, source_id=artifact.source_id, path=artifact.path),
+            sentence=mention.sentence,
+            relation=relation.name if relation else "",
+            inverse=bool(relation and relation.inverse),
+            reason=relation.reason if relation else "",
+        )
+        if before := earlier.get(key):
+            link.target, link.target_version = before.target, before.target_version
+            link.attachment, link.snapshot = before.attachment, before.snapshot
+        links.setdefault((key, link.relation, link.inverse), link)
+    return list(links.values())
+
+
+def bind_links(space_id: int, links: Sequence[Link]) -> list[Link]:
+    """Give each red link a target if there is one now. Returns those that got one."""
+    red = [link for link in links if not link.destination]
+    resolver = Resolver(space_id, (name for link in red for name in link.lookups))
+    bound = []
+    for link in red:
+        if found := resolver.find(link.lookups, linking_id=link.artifact_id):
+            _point(link, found)
+            bound.append(link)
+    return bound
+
+
+def mentions_in_fields(fields: dict[str, Any]) -> Iterator[Mention]:
+    """Typed links kept beside the body: `links: [{relation, target, reason}]`."""
+    entries = fields.get("links")
+    for entry in entries if isinstance(entries, list) else ():
+        if not isinstance(entry, dict):
+            continue
+        written = str(entry.get("target", ""))
+        wikilink = WIKILINK.fullmatch(written)
+        target = parse_wikilink(wikilink[1])[0] if wikilink else parse_href(written)
+        relation = relation_named(str(entry.get("relation", "")), str(entry.get("reason", "")))
+        if target and target.key and relation:
+            yield Mention(target, relation=relation)
+
+
+def _point(link: Link, found: Found) -> None:
+    link.target = found if isinstance(found, Artifact) else None
+    link.target_version = found.version if isinstance(found, Artifact) else None
+    link.attachment = found if isinstance(found, Attachment) else None
+    link.snapshot = found if isinstance(found, Snapshot) else None

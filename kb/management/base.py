@@ -1,0 +1,69 @@
+"""What Lorewell's commands share: they act as the operator, and can answer in JSON."""
+
+import json
+import sys
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from kb.access import Actor, get_space
+from kb.actions.accounts import operator
+from kb.errors import LorewellError, NotFound
+from kb.models import Space
+
+
+class OperatorCommand(BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--traceback",
+        "--verbosity",
+        "--version",
+    }
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+    def run(self, actor: Actor, options: dict[str, Any]) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def describe(self, result: dict[str, Any]) -> str:
+        """The result, for a person."""
+        raise NotImplementedError
+
+    def failure_in(self, result: dict[str, Any]) -> str | None:
+        """A reason to exit with 1 after printing the result."""
+        return None
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            result = self.run(operator(), options)
+        except LorewellError as error:
+            raise CommandError(str(error)) from None
+        self.stdout.write(json.dumps(result) if options["json"] else _safe(self.describe(result)))
+        if failure := self.failure_in(result):
+            raise CommandError(failure)
+
+    def show_progress(self, stage: str, done: int, total: int) -> None:
+        line = f"{stage}: {done:,} of {total:,}" if total else stage
+        if sys.stderr.isatty():
+            self.stderr.write(f"\r\x1b[K{line}", str, ending="\n" if done == total else "")
+        elif done == total:
+            self.stderr.write(line, str)
+
+
+def existing_space(actor: Actor, name: str) -> Space:
+    try:
+        return get_space(actor, name)
+    except NotFound:
+        known = ", ".join(Space.objects.visible_to(actor).values_list("slug", flat=True)[:20])
+        hint = f"The spaces are: {known}." if known else "`lorewell ingest` creates one."
+        raise NotFound(f"There is no space {name!r}. {hint}") from None
+
+
+def _safe(text: str) -> str:
+    """Titles and snippets must not drive the terminal."""
+    return "".join(c if c.isprintable() or c in "\n\t" else " " for c in text)

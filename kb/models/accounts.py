@@ -1,0 +1,92 @@
+from typing import TYPE_CHECKING, Self
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.urls import reverse
+
+from kb.models.base import PublicModel
+
+if TYPE_CHECKING:
+    from kb.access import Actor
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that the ones below it may."""
+
+    READER = 10
+    CONTRIBUTOR = 20
+    EDITOR = 30
+    MAINTAINER = 40
+
+
+class UserManager(BaseUserManager["User"]):
+    def people(self) -> models.QuerySet["User"]:
+        return self.filter(is_operator=False)
+
+
+class User(AbstractBaseUser):
+    email = models.EmailField(unique=True)
+    name = models.CharField(max_length=150)
+    is_active = models.BooleanField(default=True)
+    # A site admin, who is also a maintainer of every space.
+    is_admin = models.BooleanField(default=False)
+    # The account that commands act as. Nobody can sign in to it.
+    is_operator = models.BooleanField(default=False)
+    date_joined = models.DateTimeField(auto_now_add=True)
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+    objects = UserManager()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SetupLink(models.Model):
+    """A one-time link that creates the first admin."""
+
+    secret_hash = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+
+class VisibleSpaces(models.QuerySet["Space"]):
+    def visible_to(self, actor: "Actor") -> Self:
+        return self.filter(actor.visibility("pk"))
+
+
+class Space(models.Model):
+    slug = models.SlugField(max_length=60, unique=True, allow_unicode=True)
+    name = models.CharField(max_length=100)
+    description = models.TextField(blank=True)
+    is_sample = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = VisibleSpaces.as_manager()
+
+    class Meta:
+        ordering = ["name"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("space", args=[self.slug])
+
+
+class Membership(models.Model):
+    space = models.ForeignKey(Space, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "space"], name="one_membership")]
+
+
+class Token(PublicModel):
+    """Acts for its owner in one space, at or below the owner's role there."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    space = models.ForeignKey(Space, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100, blank=True)
+    role = models.PositiveSmallIntegerField(choices=Role)
+    is_agent = models.BooleanField(default=False)
+    secret_hash = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+    last_used_at = models.DateTimeField(null=True)

@@ -1,0 +1,150 @@
+from typing import TYPE_CHECKING, Any, Self
+
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.db import models
+from django.urls import reverse
+
+from kb.content import Content
+from kb.errors import NotAllowed
+from kb.models.accounts import Space, Token, User
+from kb.models.base import PublicModel, Via
+from kb.models.evidence import Snapshot, Source
+
+if TYPE_CHECKING:
+    from kb.access import Actor
+
+
+class Status(models.TextChoices):
+    CANDIDATE = "candidate"
+    ACCEPTED = "accepted"
+    SUPERSEDED = "superseded"
+    REJECTED = "rejected"
+    RETIRED = "retired"
+
+
+class ContentModel(models.Model):
+    """What a revision covers. An artifact repeats its head's, so that lists need no join."""
+
+    kind = models.CharField(max_length=40)
+    title = models.TextField()
+    description = models.TextField(blank=True)
+    body = models.TextField(blank=True)
+    fields = models.JSONField(default=dict)
+    tags = ArrayField(models.TextField(), default=list)
+    aliases = ArrayField(models.TextField(), default=list)
+    version = models.PositiveIntegerField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def content(self) -> Content:
+        return Content(
+            kind=self.kind,
+            title=self.title,
+            description=self.description,
+            body=self.body,
+            fields=self.fields,
+            tags=self.tags,
+            aliases=self.aliases,
+        )
+
+    @property
+    def is_folder(self) -> bool:
+        """An index that stands for a folder of an import, and only holds other pages."""
+        return self.kind == "index" and self.fields.get("folder") is True
+
+
+class ArtifactQuerySet(models.QuerySet["Artifact"]):
+    def visible_to(self, actor: "Actor", *, with_trash: bool = False) -> Self:
+        visible = self.filter(actor.visibility("space"))
+        return visible if with_trash else visible.filter(trashed_at=None)
+
+    def without_folders(self) -> Self:
+        return self.exclude(kind="index", fields__contains={"folder": True})
+
+
+class Artifact(PublicModel, ContentModel):
+    space = models.ForeignKey(Space, models.CASCADE, related_name="artifacts")
+    parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="children")
+    position = models.IntegerField(default=0)
+    status = models.CharField(max_length=12, choices=Status)
+    # Null only inside the transaction that creates the artifact.
+    head = models.ForeignKey("Revision", models.SET_NULL, null=True, related_name="+")
+    approved = models.ForeignKey("Revision", models.SET_NULL, null=True, related_name="+")
+    verified_version = models.PositiveIntegerField(null=True)
+    verified_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    verified_at = models.DateTimeField(null=True)
+    origin = models.CharField(max_length=10, choices=Via)
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # An imported page's relative links are read from its path in its source.
+    source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="artifacts")
+    path = models.TextField(blank=True)
+    # What links can call it; see kb.linking.names.
+    names = ArrayField(models.TextField(), default=list)
+    updated_at = models.DateTimeField()
+    trashed_at = models.DateTimeField(null=True)
+
+    objects = ArtifactQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["space", "parent", "position"], name="artifact_tree"),
+            models.Index(fields=["space", "kind", "status"], name="artifact_kind"),
+            models.Index(fields=["space", "-updated_at"], name="artifact_recent"),
+            GinIndex(fields=["names"], name="artifact_names", fastupdate=False),
+            GinIndex(fields=["tags"], name="artifact_tags"),
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("page", args=[self.pk])
+
+    @property
+    def head_revision(self) -> "Revision":
+        assert self.head is not None
+        return self.head
+
+    @property
+    def has_unapproved_edit(self) -> bool:
+        return self.approved_id not in (None, self.head_id)
+
+    def revision_for(self, actor: "Actor") -> "Revision":
+        """An agent reads the approved revision where there is one; people read the head."""
+        return (self.approved if actor.is_agent else None) or self.head_revision
+
+
+class Revision(ContentModel):
+    artifact = models.ForeignKey(Artifact, models.CASCADE, related_name="revisions")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    token = models.ForeignKey(Token, models.SET_NULL, null=True, related_name="+")
+    via = models.CharField(max_length=10, choices=Via)
+    summary = models.TextField(blank=True)
+    # The file that an import converted.
+    snapshot = models.ForeignKey(Snapshot, models.SET_NULL, null=True, related_name="revisions")
+    changeset = models.ForeignKey("ChangeSet", models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["artifact", "version"], name="one_revision_per_version")
+        ]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise NotAllowed("A revision never changes; write a new one.")
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("revision", args=[self.artifact_id, self.version])
+
+
+class SpaceContract(models.Model):
+    """A space's additions to a built-in contract, or a kind of its own."""
+
+    space = models.ForeignKey(Space, models.CASCADE, related_name="contracts")
+    kind = models.CharField(max_length=40)
+    definition = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["space", "kind"], name="one_contract")]

@@ -1,0 +1,44 @@
+import secrets
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from django.db import models
+
+if TYPE_CHECKING:
+    from kb.access import Actor
+
+ID_LENGTH = 12
+_ID_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+
+_Model = TypeVar("_Model", bound=models.Model, covariant=True)
+
+
+def new_id() -> str:
+    return "".join(secrets.choice(_ID_ALPHABET) for _ in range(ID_LENGTH))
+
+
+class PublicModel(models.Model):
+    """Its id appears in URLs and Markdown, so it is short and says nothing about other rows."""
+
+    id = models.CharField(
+        primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False, db_collation="C"
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+
+class SpaceQuerySet(models.QuerySet[_Model]):
+    """For rows that belong to a space."""
+
+    def visible_to(self, actor: "Actor") -> Self:
+        return self.filter(actor.visibility("space"))
+
+
+class Via(models.TextChoices):
+    """What made a change, whoever it was made for."""
+
+    PERSON = "person"
+    AGENT = "agent"
+    IMPORT = "import"
+    DREAM = "dream"

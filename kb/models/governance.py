@@ -1,0 +1,95 @@
+from django.db import models
+from django.urls import reverse
+
+from kb.models.accounts import Space, Token, User
+from kb.models.artifacts import Artifact, Revision
+from kb.models.base import ID_LENGTH, PublicModel, SpaceQuerySet, Via
+
+
+class ChangeSet(PublicModel):
+    """Changes that are read and undone together."""
+
+    class Kind(models.TextChoices):
+        IMPORT = "import"
+        DREAM = "dream"
+        APPROVAL = "approval"
+        UNDO = "undo"
+
+    space = models.ForeignKey(Space, models.CASCADE, related_name="changesets")
+    kind = models.CharField(max_length=10, choices=Kind)
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    undone_by = models.OneToOneField("self", models.SET_NULL, null=True, related_name="undoes")
+
+    objects = SpaceQuerySet.as_manager()
+
+    def get_absolute_url(self) -> str:
+        return reverse("changeset", args=[self.pk])
+
+
+class Change(models.Model):
+    """One artifact before and after a change set. Its state is ids and a status, never text."""
+
+    changeset = models.ForeignKey(ChangeSet, models.CASCADE, related_name="changes")
+    artifact = models.ForeignKey(Artifact, models.CASCADE, related_name="changes")
+    # Null where the change set created the artifact.
+    revision_before = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+")
+    revision_after = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    state_before = models.JSONField(default=dict)
+    state_after = models.JSONField()
+    # Set by an undo that found a later edit here and kept it.
+    later_edit_kept = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["changeset", "artifact"], name="one_change_per_page")
+        ]
+
+
+class Proposal(PublicModel):
+    class Operation(models.TextChoices):
+        EDIT = "edit"
+        SUPERSEDE = "supersede"
+        RETIRE = "retire"
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        ACCEPTED = "accepted"
+        REJECTED = "rejected"
+        WITHDRAWN = "withdrawn"
+
+    space = models.ForeignKey(Space, models.CASCADE, related_name="proposals")
+    operation = models.CharField(max_length=10, choices=Operation)
+    artifact = models.ForeignKey(Artifact, models.CASCADE, related_name="proposals")
+    base = models.ForeignKey(Revision, models.PROTECT, related_name="+")
+    # For an edit: the parts of the content that change.
+    payload = models.JSONField(default=dict)
+    # A list of {"target": a link key, "quote": its words}, each checked when proposed.
+    evidence = models.JSONField(default=list)
+    reason = models.TextField(blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    via = models.CharField(max_length=10, choices=Via)
+    changeset = models.ForeignKey(ChangeSet, models.SET_NULL, null=True, related_name="proposals")
+    decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    decided_at = models.DateTimeField(null=True)
+
+    objects = SpaceQuerySet.as_manager()
+
+    def get_absolute_url(self) -> str:
+        return reverse("proposal", args=[self.pk])
+
+
+class AuditEvent(models.Model):
+    """Who did what to which row. It holds ids, so redaction never has to touch it."""
+
+    action = models.CharField(max_length=40)
+    space = models.ForeignKey(Space, models.SET_NULL, null=True, related_name="+")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    token = models.ForeignKey(Token, models.SET_NULL, null=True, related_name="+")
+    via = models.CharField(max_length=10, choices=Via)
+    changeset = models.ForeignKey(ChangeSet, models.SET_NULL, null=True, related_name="+")
+    subject_id = models.CharField(max_length=ID_LENGTH * 2, db_index=True)
+    details = models.JSONField(default=dict)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = SpaceQuerySet.as_manager()

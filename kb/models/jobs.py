@@ -1,0 +1,42 @@
+from django.db import models
+
+from kb.models.accounts import Space, User
+from kb.models.base import PublicModel, SpaceQuerySet
+from kb.models.governance import ChangeSet
+
+
+class Job(PublicModel):
+    """The truth about a piece of background work. django-q2 only triggers it."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    space = models.ForeignKey(Space, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=20)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    requested_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    # Run by a command in its own process, so no worker picks it up.
+    in_foreground = models.BooleanField(default=False)
+    changeset = models.ForeignKey(ChangeSet, models.SET_NULL, null=True, related_name="jobs")
+
+    stage = models.CharField(max_length=60, blank=True)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    # Counts by name.
+    result = models.JSONField(default=dict)
+    # The exception's class. Its message could quote a page.
+    error = models.CharField(max_length=100, blank=True)
+
+    triggered_at = models.DateTimeField(null=True)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    objects = SpaceQuerySet.as_manager()
+
+    @property
+    def is_over(self) -> bool:
+        return self.state in (self.State.DONE, self.State.FAILED)

@@ -1,0 +1,98 @@
+"""A revision's links and citations, resolved. Bodies are exact and titles repeat, so these rows
+are what keeps a link on its page through renames and moves."""
+
+from typing import TYPE_CHECKING, Self, TypeVar
+
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.db import models
+from django.urls import reverse
+
+from kb.models.artifacts import Artifact, Revision
+from kb.models.evidence import Attachment, Snapshot
+
+if TYPE_CHECKING:
+    from kb.access import Actor
+
+_Model = TypeVar("_Model", bound=models.Model, covariant=True)
+
+
+class Verdict(models.TextChoices):
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    UNCLEAR = "unclear"
+    MISSING = "missing"
+    STALE = "stale"
+    WITHDRAWN = "withdrawn"
+
+
+class ReferenceQuerySet(models.QuerySet[_Model]):
+    def current(self) -> Self:
+        """Those in the head revision of a page that is not in the trash."""
+        return self.filter(artifact__head=models.F("revision"), artifact__trashed_at=None)
+
+    def visible_to(self, actor: "Actor") -> Self:
+        return self.filter(actor.visibility("artifact__space"), artifact__trashed_at=None)
+
+
+class Link(models.Model):
+    artifact = models.ForeignKey(Artifact, models.CASCADE, related_name="+")
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="links")
+    # See kb.markup.wikilinks.
+    key = models.TextField()
+    written = models.TextField()
+    # The names that would satisfy it, best first, so that a page made later can be found.
+    lookups = ArrayField(models.TextField(), default=list)
+    sentence = models.TextField(blank=True)
+    # Empty for a plain mention.
+    relation = models.CharField(max_length=20, blank=True)
+    inverse = models.BooleanField(default=False)
+    reason = models.TextField(blank=True)
+
+    target = models.ForeignKey(Artifact, models.SET_NULL, null=True, related_name="+")
+    target_version = models.PositiveIntegerField(null=True)
+    attachment = models.ForeignKey(Attachment, models.SET_NULL, null=True, related_name="+")
+    snapshot = models.ForeignKey(Snapshot, models.SET_NULL, null=True, related_name="+")
+
+    objects = ReferenceQuerySet.as_manager()
+
+    class Meta:
+        indexes = [GinIndex(fields=["lookups"], name="link_lookups")]
+
+    @property
+    def destination(self) -> Artifact | Attachment | Snapshot | None:
+        """None for a red link."""
+        if self.target and not self.target.trashed_at:
+            return self.target
+        return self.attachment or self.snapshot
+
+
+class Citation(models.Model):
+    artifact = models.ForeignKey(Artifact, models.CASCADE, related_name="+")
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="citations")
+    label = models.TextField()
+    number = models.PositiveIntegerField()
+    claim = models.TextField()
+    quote = models.TextField(blank=True)
+    key = models.TextField()
+    written = models.TextField()
+    verdict = models.CharField(max_length=12, choices=Verdict)
+
+    # The pin: one of these two, and the quotation's span in its text.
+    cited_revision = models.ForeignKey(Revision, models.SET_NULL, null=True, related_name="+")
+    snapshot = models.ForeignKey(Snapshot, models.SET_NULL, null=True, related_name="+")
+    start = models.PositiveIntegerField(null=True)
+    end = models.PositiveIntegerField(null=True)
+
+    objects = ReferenceQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["number", "id"]
+
+    def get_absolute_url(self) -> str:
+        args = [self.artifact_id, self.revision.version, self.number]
+        return reverse("citation", args=args) + "#cited"
+
+    @property
+    def is_pinned(self) -> bool:
+        return self.cited_revision_id is not None or self.snapshot_id is not None

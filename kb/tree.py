@@ -1,0 +1,47 @@
+"""Reading the page tree."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db.models.expressions import RawSQL
+
+from kb.models import Artifact
+
+_LINEAGE = """
+    WITH RECURSIVE lineage AS (
+        SELECT id, parent_id FROM kb_artifact WHERE id = %s
+        UNION
+        SELECT page.id, page.parent_id
+        FROM kb_artifact page JOIN lineage ON page.id = lineage.parent_id
+    )
+    SELECT id FROM lineage
+"""
+
+
+def ancestors_of(artifact: Artifact) -> list[Artifact]:
+    """From the root down, in one query. They share the artifact's space, and so its audience."""
+    if artifact.parent_id is None:
+        return []
+    lineage = Artifact.objects.filter(pk__in=RawSQL(_LINEAGE, [artifact.parent_id]))
+    by_id = {page.pk: page for page in lineage.defer("body", "names")}
+    ancestors = []
+    parent_id: str | None = artifact.parent_id
+    while parent_id in by_id:
+        ancestors.append(by_id.pop(parent_id))
+        parent_id = ancestors[-1].parent_id
+    return ancestors[::-1]
+
+
+def in_reading_order(space_id: int, artifacts: Iterable[Artifact]) -> list[Artifact]:
+    """As they come when the space's tree is read from top to bottom."""
+    children: dict[str | None, list[str]] = defaultdict(list)
+    pages = Artifact.objects.filter(space_id=space_id).order_by("-position", "-created_at")
+    for page_id, parent_id in pages.values_list("pk", "parent_id"):
+        children[parent_id].append(page_id)
+    ranks: dict[str, int] = {}
+    waiting = children[None]
+    while waiting:
+        page_id = waiting.pop()
+        ranks[page_id] = len(ranks)
+        waiting += children[page_id]
+    return sorted(artifacts, key=lambda artifact: ranks.get(artifact.pk, len(ranks)))

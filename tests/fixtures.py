@@ -1,0 +1,96 @@
+"""Spaces, people and pages that most tests start from."""
+
+import itertools
+
+import pytest
+
+from kb.access import Actor
+from kb.actions.accounts import operator
+from kb.actions.artifacts import create_artifact, edit_artifact
+from kb.actions.spaces import create_space, set_membership
+from kb.actions.tokens import authenticate_token, issue_token
+from kb.content import Content
+from kb.models import Role, User
+
+
+@pytest.fixture
+def admin(db):
+    return operator()
+
+
+@pytest.fixture
+def space(admin):
+    return create_space(actor=admin, name="Payments")
+
+
+@pytest.fixture
+def other_space(admin):
+    return create_space(actor=admin, name="Hiring")
+
+
+@pytest.fixture
+def make_member(admin, space):
+    numbers = itertools.count(1)
+
+    def make(role, space=space):
+        name = f"{role.label} {next(numbers)}"
+        user = User.objects.create(name=name, email=f"{name.lower().replace(' ', '')}@example.com")
+        set_membership(actor=admin, space=space, user=user, role=role)
+        return Actor(user)
+
+    return make
+
+
+@pytest.fixture
+def reader(make_member):
+    return make_member(Role.READER)
+
+
+@pytest.fixture
+def contributor(make_member):
+    return make_member(Role.CONTRIBUTOR)
+
+
+@pytest.fixture
+def editor(make_member):
+    return make_member(Role.EDITOR)
+
+
+@pytest.fixture
+def maintainer(make_member):
+    return make_member(Role.MAINTAINER)
+
+
+@pytest.fixture
+def outsider(make_member, other_space):
+    """A maintainer, but of another space."""
+    return make_member(Role.MAINTAINER, other_space)
+
+
+@pytest.fixture
+def agent(maintainer, space):
+    """An agent whose token a maintainer issued, at the highest role."""
+    secret = issue_token(actor=maintainer, space=space, role=Role.MAINTAINER, is_agent=True)
+    return authenticate_token(secret)
+
+
+@pytest.fixture
+def make_page(admin, space):
+    def make(title="A page", body="", *, actor=admin, space=space, **more):
+        parts = {name: more.pop(name) for name in vars(Content(title="")) if name in more}
+        content = Content(title=title, body=body, **parts)
+        return create_artifact(actor=actor, space=space, content=content, **more)
+
+    return make
+
+
+@pytest.fixture
+def edit_page(admin):
+    """Edits the version that `page` was at when it was loaded."""
+
+    def edit(page, *, actor=admin, **changes):
+        return edit_artifact(
+            actor=actor, artifact_id=page.pk, base_version=page.version, changes=changes
+        )
+
+    return edit
