@@ -21,6 +21,7 @@ def declare_store() -> None:
     register_text("kb.Attachment", "names", Treatment.REBUILD)
     register_text("kb.Link", "key written lookups sentence reason", Treatment.REBUILD)
     register_text("kb.Citation", "label claim quote key written", Treatment.REBUILD)
+    register_text("kb.SearchEntry", "kind title description", Treatment.REBUILD)
     register_text("kb.Passage", "heading text", Treatment.REBUILD)
     register_text("kb.Posting", "term", Treatment.REBUILD)
 
@@ -33,6 +34,8 @@ def declare_store() -> None:
     declare_content_free("kb.Artifact", "status origin", holds="fixed words")
     declare_content_free("kb.Revision", "via", holds="a fixed word")
     declare_content_free("kb.Link", "relation", holds="a fixed word")
+    declare_content_free("kb.SearchEntry", "title_key fingerprint", holds="hashes")
+    declare_content_free("kb.Posting", "pk", holds="no column of its own")
     declare_content_free("kb.Citation", "verdict", holds="a fixed word")
     declare_content_free("kb.Proposal", "operation state via", holds="fixed words")
     declare_content_free("kb.ChangeSet", "kind", holds="a fixed word")

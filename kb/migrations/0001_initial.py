@@ -279,49 +279,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Passage",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("heading", models.TextField(blank=True)),
-                ("text", models.TextField()),
-                ("length", models.PositiveIntegerField()),
-                (
-                    "artifact",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="passages",
-                        to="kb.artifact",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Posting",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("term", models.TextField()),
-                ("count", models.PositiveIntegerField()),
-                (
-                    "passage",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="kb.passage",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Revision",
             fields=[
                 (
@@ -400,13 +357,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(
-            model_name="passage",
-            name="revision",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="kb.revision"
-            ),
-        ),
-        migrations.AddField(
             model_name="artifact",
             name="approved",
             field=models.ForeignKey(
@@ -425,6 +375,44 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="kb.revision",
             ),
+        ),
+        migrations.CreateModel(
+            name="SearchEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("for_people", models.BooleanField()),
+                ("for_agents", models.BooleanField()),
+                ("kind", models.CharField(max_length=40)),
+                ("title", models.TextField()),
+                ("description", models.TextField(blank=True)),
+                ("title_key", models.CharField(db_collation="C", max_length=32)),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("length", models.IntegerField()),
+                ("passage_count", models.IntegerField()),
+                ("passages_length", models.IntegerField()),
+                (
+                    "artifact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="search_entries",
+                        to="kb.artifact",
+                    ),
+                ),
+                (
+                    "space",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="kb.space",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Citation",
@@ -1001,6 +989,86 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Posting",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "entry_id",
+                        "position",
+                        "term",
+                        blank=True,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("space_id", models.BigIntegerField()),
+                ("position", models.IntegerField()),
+                ("count", models.IntegerField()),
+                ("length", models.IntegerField()),
+                ("page_count", models.IntegerField()),
+                ("page_length", models.IntegerField()),
+                ("term", models.TextField(db_collation="C")),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="kb.searchentry",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        fields=["space_id", "term"],
+                        include=(
+                            "entry",
+                            "position",
+                            "count",
+                            "length",
+                            "page_count",
+                            "page_length",
+                        ),
+                        name="posting_by_term",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Passage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.IntegerField()),
+                ("heading", models.TextField(blank=True)),
+                ("text", models.TextField(blank=True)),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="passages",
+                        to="kb.searchentry",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("entry", "position"), name="one_passage_per_position"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Link",
             fields=[
                 (
@@ -1077,6 +1145,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="snapshot",
             index=models.Index(fields=["source", "path"], name="snapshot_path"),
+        ),
+        migrations.AddIndex(
+            model_name="searchentry",
+            index=models.Index(
+                fields=["space", "title_key"],
+                include=("length", "passage_count", "passages_length"),
+                name="search_entry_statistics",
+            ),
         ),
         migrations.AddConstraint(
             model_name="membership",

@@ -5,7 +5,7 @@ from kb.models.evidence import Attachment, Snapshot, Source
 from kb.models.governance import AuditEvent, Change, ChangeSet, Proposal
 from kb.models.jobs import Job
 from kb.models.links import Citation, Link, Verdict
-from kb.models.search import Passage, Posting
+from kb.models.search import Passage, Posting, SearchEntry
 
 __all__ = [
     "Artifact",
@@ -22,6 +22,7 @@ __all__ = [
     "Proposal",
     "Revision",
     "Role",
+    "SearchEntry",
     "SetupLink",
     "Snapshot",
     "Source",

@@ -15,6 +15,7 @@ HEADING_WEIGHT = 2
 
 @dataclass(frozen=True)
 class PageText:
+    kind: str
     title: str
     body: str
     description: str = ""
