@@ -11,7 +11,7 @@ from typing import Any
 import django
 from django.core.management import BaseCommand, CommandError
 
-from config.command_list import find_command, is_own_command, overview
+from config.command_list import find_command, overview
 from config.failures import describe_failure
 from config.processes import interrupt_on_stop_signals
 
@@ -79,9 +79,6 @@ def _run(name: str, arguments: list[str]) -> None:
     django.setup()
     command = find_command(name)
     options = _parse(command, name, arguments)
-    if is_own_command(name):
-        # The system checks import every view. CI runs them instead.
-        options["skip_checks"] = True
     with _database_for(name):
         command.execute(*options.pop("args", ()), **options)
         # `qcluster` returns as soon as it has started its workers.

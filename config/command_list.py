@@ -11,14 +11,9 @@ _DJANGO_OPTIONS = {
     "--no-color",
     "--pythonpath",
     "--settings",
-    "--skip-checks",
     "--verbosity",
     "--version",
 }
-
-
-def is_own_command(name: str) -> bool:
-    return get_commands().get(name) in _OWN_APPS
 
 
 def find_command(name: str) -> BaseCommand:
@@ -28,7 +23,9 @@ def find_command(name: str) -> BaseCommand:
         advice = f'Did you mean "{similar[0]}"?' if similar else 'See "lorewell --help".'
         raise CommandError(f'There is no command "{name}". {advice}', returncode=2)
     command = load_command_class(commands[name], name)
-    if is_own_command(name):
+    if commands[name] in _OWN_APPS:
+        # The system checks import every view, which is slow. `make lint` runs them instead.
+        command.requires_system_checks = []
         command.suppressed_base_arguments = _DJANGO_OPTIONS
     return command
 

@@ -17,7 +17,7 @@ from whitenoise.responders import Response
 Message = dict[str, Any]
 Send = Callable[[Any], Awaitable[None]]
 Receive = Callable[[], Awaitable[Any]]
-Application = Callable[[Message, Receive, Send], Awaitable[None]]
+Application = Callable[[Any, Receive, Send], Awaitable[None]]
 
 _CHUNK_BYTES = 256 * 1024
 

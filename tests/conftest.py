@@ -1,17 +1,12 @@
-import os
 import shutil
 from pathlib import Path
 
-import django
 import pytest
 
 from config.database.managed import managed_server
 from tests.site import Site
 
-if (Path(__file__).parent / "fixtures.py").exists():
-    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
-    django.setup()
-    pytest_plugins = ["tests.fixtures"]
+pytest_plugins = ["tests.fixtures"]
 
 
 @pytest.fixture(scope="session")

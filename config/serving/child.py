@@ -9,7 +9,8 @@ from contextlib import suppress
 
 import psutil
 
-from config.processes import module_command, module_environment, wait_until
+from config.processes import module_command, module_environment
+from config.serving.orphans import descendants
 
 _GRACE_SECONDS = 3
 _SECONDS_BETWEEN_STARTS = 5
@@ -62,23 +63,9 @@ class Child:
             with suppress(psutil.Error):
                 member.kill()
         process.communicate()
-        wait_until(lambda: not any(map(_is_alive, family)), seconds=_GRACE_SECONDS)
-
-
-def descendants(pid: int) -> list[psutil.Process]:
-    try:
-        return psutil.Process(pid).children(recursive=True)
-    except psutil.Error:
-        return []
+        psutil.wait_procs(family, timeout=_GRACE_SECONDS)
 
 
 def _signal_group(leader: int, number: signal.Signals) -> None:
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(leader, number)
-
-
-def _is_alive(process: psutil.Process) -> bool:
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return False

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import psutil
 
-from config.serving.child import descendants
+from config.serving.orphans import descendants
 
 
 def end_with_parent() -> None:

@@ -17,6 +17,7 @@ from config.errors import StartupError, first_line
 from config.processes import uninterrupted, wait_until
 from config.serving.address import allowed_hosts, listen, local_host, site_url
 from config.serving.child import Child
+from config.serving.orphans import adopt_orphans, reap_orphans
 from kb.actions.accounts import issue_setup_path
 from kb.jobs.schedules import install_schedules
 
@@ -27,6 +28,7 @@ _STARTUP_SECONDS = 120
 
 def serve(*, host: str, port: int, announce: Callable[[str, str | None], None]) -> NoReturn:
     """Runs until interrupted. `announce` gets the site's URL and the first admin's link."""
+    adopt_orphans()
     with listen(host, port) as listener, open_database() as server:
         port = listener.getsockname()[1]
         install_schedules()
@@ -84,6 +86,7 @@ def _health(host: str, port: int, seconds: float = 2) -> int | None:
 def _supervise(server: Server | None, children: list[Child]) -> NoReturn:
     while True:
         time.sleep(1)
+        reap_orphans()
         if server and not server.is_listening():
             logger.warning("The database stopped answering. Restarting it.")
             revive(server)

@@ -50,9 +50,11 @@ def test_it_serves_an_empty_home_until_ctrl_c_in_the_middle_of_jobs(new_site):
         assert new_site.postmaster() == postmaster
         assert server.get("/healthz?token=sesame").status == 200
 
+        family = psutil.Process(server.process.pid).children(recursive=True)
         os.killpg(server.process.pid, signal.SIGINT)
         assert server.process.wait() == 0
 
+    assert [process for process in family if process.is_running()] == []
     assert new_site.processes() == []
     assert "sesame" not in server.output
     assert "Warning" not in server.output
@@ -83,7 +85,7 @@ def test_it_recovers_from_kill_9(site):
 def test_it_restarts_a_cluster_and_a_database_that_die(site):
     with site.serving("--host", "localhost") as server:
         start_long_job(site, "lorewell")
-        eventually(lambda: cluster_leader(server, "slow").children())
+        eventually(lambda: len(cluster_leader(server, "slow").children()) == 4)
         leader = cluster_leader(server, "slow")
         kill(leader.children())
         eventually(lambda: cluster_leader(server, "slow") not in (None, leader))
