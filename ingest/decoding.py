@@ -81,7 +81,8 @@ def _wide_encoding(content: bytes) -> str | None:
     for encoding, mark in _WIDE_MARKS.items():
         if content.startswith(mark):
             return encoding
-    if b"\0" not in content or (_is_utf8(content) and not _has_many_controls(content, share=0.1)):
+    reads_as_utf8 = _is_utf8(content) and not _has_many_controls(content.rstrip(b"\0"), share=0.1)
+    if reads_as_utf8 or b"\0" not in content:
         return None
     scores = {name: _ascii_share(content[:_SAMPLE_BYTES], name) for name in _WIDE_MARKS}
     best = max(scores, key=lambda name: scores[name])

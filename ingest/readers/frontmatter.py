@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ingest.readers import metadata
+from ingest.readers.prose import one_line
 
 _OPENING = re.compile(r"\s*(---|\+\+\+)[ \t]*\n")
 _CLOSING = {
@@ -44,7 +45,7 @@ def as_text(value: Any) -> str:
     """A single value as one line; "" for a list, a mapping or nothing."""
     if value is None or isinstance(value, list | dict):
         return ""
-    return str(value).lower() if isinstance(value, bool) else " ".join(str(value).split())
+    return str(value).lower() if isinstance(value, bool) else one_line(str(value))
 
 
 def split_frontmatter(text: str) -> tuple[Frontmatter, str]:

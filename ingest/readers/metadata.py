@@ -17,6 +17,8 @@ MAX_DEPTH = 20
 # What aliases may expand to, counting one for each value and each character.
 _MAX_EXPANDED = 4 * MAX_CHARACTERS
 _MAX_EXACT_INTEGER = 2**53
+# The YAML scanner takes seconds over a long run of open brackets.
+_PLAINLY_TOO_DEEP = re.compile(r"(?:[\[{]\s*){100}")
 _PLAIN_TAGS = frozenset(
     {"map", "seq", "str", "null", "bool", "int", "float", "timestamp", "merge", "value"}
 )
@@ -27,7 +29,7 @@ class UnreadableMetadata(ValueError):
 
 
 def parse_yaml(source: str) -> dict[str, Any]:
-    _check_length(source)
+    _check_size(source)
     try:
         with warnings.catch_warnings(action="ignore"):
             root = YAML(typ="safe", pure=True).compose(source)
@@ -40,15 +42,15 @@ def parse_yaml(source: str) -> dict[str, Any]:
 
 
 def parse_toml(source: str) -> dict[str, Any]:
-    _check_length(source)
+    _check_size(source)
     try:
         return dict(_json_safe(tomllib.loads(source), depth=0))
     except (ValueError, RecursionError) as error:
         raise UnreadableMetadata from error
 
 
-def _check_length(source: str) -> None:
-    if len(source) > MAX_CHARACTERS:
+def _check_size(source: str) -> None:
+    if len(source) > MAX_CHARACTERS or _PLAINLY_TOO_DEEP.search(source):
         raise UnreadableMetadata
 
 

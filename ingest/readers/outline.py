@@ -11,6 +11,7 @@ _BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 _INLINES = MarkdownIt("commonmark").enable("strikethrough")
 # Inline parsing serves titles and single sentences, so a long paragraph's start is enough.
 _MAX_INLINE_CHARACTERS = 5000
+_MAX_INLINE_BRACKETS = 100
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Outline:
     def __init__(self, text: str) -> None:
         self.lines = text.split("\n")
         self._environment: dict[str, Any] = {}
+        self._parsed: dict[str, list[Token]] = {}
         self.blocks = list(_top_level_blocks(_BLOCKS.parse(text, self._environment)))
 
     @property
@@ -64,8 +66,11 @@ class Outline:
         return "\n".join(self.lines[start:end])
 
     def parse_inline(self, source: str) -> list[Token]:
-        (inline,) = _INLINES.parseInline(source[:_MAX_INLINE_CHARACTERS], self._environment)
-        return inline.children or []
+        start = "[".join(source[:_MAX_INLINE_CHARACTERS].split("[")[:_MAX_INLINE_BRACKETS])
+        if start not in self._parsed:
+            (inline,) = _INLINES.parseInline(start, self._environment)
+            self._parsed[start] = inline.children or []
+        return self._parsed[start]
 
 
 def without_leading_blank_lines(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from markdown_it.token import Token
 
@@ -9,9 +10,10 @@ from ingest.readers.outline import Block, Outline
 
 MAX_TITLE = 500
 MAX_DESCRIPTION = 1000
-_MAX_LEAD_IN_WITH_LIST = 300
+_MAX_LIST_SUMMARY = 300
 _MAX_BLOCKS_SEARCHED = 200
 
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0e-\x1b\x7f]")
 _WIKI_EMBED = re.compile(r"!\[\[[^\[\]]*\]\]")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 _MARKERS = re.compile(r"\[\^[^\[\]\s]+\]|%%.*?%%|\{#[\w-]+\}|\s\^[\w-]+$|^\[[ xX]\] ", re.DOTALL)
@@ -29,7 +31,7 @@ _METADATA_LABEL = re.compile(
 _SHORT_FIELD = re.compile(r"[\w -]{1,30}::? +(?:\S+ +){0,3}\S*[^\s.!?:]")
 _DIRECTIVE = re.compile(
     r"import .*['\"];?$|import \{|export (?:const|default|function) |:::|!!! |\?\?\? |\{[{%:]|\$\$"
-    r"|\[TOC\]|\[\[_TOC_\]\]|\[!\w+\]|\[\^[^\]]+\]:|<%|@\S+$"
+    r"|\[TOC\]|\[\[_TOC_\]\]|\[!\w+\]|\[\^[^\]]+\]:|<%|-+8<-|##+\w|@\S+$"
 )
 
 
@@ -42,7 +44,7 @@ def shorten(text: str, limit: int) -> str:
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(_TERMINAL_CODE.sub("", text).split())
 
 
 def plain_text(outline: Outline, source: str, *, backticks: bool = False) -> str:
@@ -71,9 +73,9 @@ def split_sentences(text: str) -> Iterator[str]:
         yield rest
 
 
-def list_items(outline: Outline, block: Block) -> list[str]:
+def list_items(outline: Outline, block: Block, *, backticks: bool) -> list[str]:
     sources = block.inlines[:_MAX_BLOCKS_SEARCHED]
-    return [text for source in sources if (text := plain_text(outline, source, backticks=True))]
+    return list(filter(None, (plain_text(outline, s, backticks=backticks) for s in sources)))
 
 
 def join_items(items: Sequence[str]) -> str:
@@ -87,13 +89,12 @@ def sentences(
     """The prose in these blocks. A sentence that leads into a list is completed from it."""
     for index, block in enumerate(blocks[:_MAX_BLOCKS_SEARCHED]):
         if lists and block.is_list:
-            items = join_items(list_items(outline, block))
-            yield from filter(None, [shorten(items, _MAX_LEAD_IN_WITH_LIST)])
+            yield from filter(None, [_list_summary(outline, block, backticks)])
         elif block.kind in {"paragraph", "blockquote"} and block.inlines:
             found = list(split_sentences(_prose_in(outline, block.inlines[0], backticks)))
             yield from found[:-1]
             if found:
-                yield _completed(found[-1], outline, blocks[index + 1 : index + 2])
+                yield _completed(found[-1], outline, blocks[index + 1 : index + 2], backticks)
 
 
 def first_sentence(outline: Outline, blocks: Sequence[Block]) -> str:
@@ -101,7 +102,7 @@ def first_sentence(outline: Outline, blocks: Sequence[Block]) -> str:
     for lists in (False, True):
         for sentence in sentences(outline, blocks, lists=lists):
             if " " in sentence or not sentence.isascii() or sentence.endswith("."):
-                return shorten(sentence.replace("`", "") if lists else sentence, MAX_DESCRIPTION)
+                return shorten(sentence, MAX_DESCRIPTION)
     return ""
 
 
@@ -139,10 +140,21 @@ def _is_only_links(outline: Outline, source: str) -> bool:
     return True
 
 
-def _completed(sentence: str, outline: Outline, following: Sequence[Block]) -> str:
-    if not sentence.endswith((":", " because")):
+def _completed(sentence: str, outline: Outline, following: Sequence[Block], backticks: bool) -> str:
+    if reasons := re.search(r",? because:?$", sentence):
+        return f"{sentence[: reasons.start()]}."
+    if not sentence.endswith(":"):
         return sentence
-    if not following or not following[0].is_list or len(sentence) > _MAX_LEAD_IN_WITH_LIST:
-        return sentence.removesuffix(" because").rstrip(":, ") + "."
-    items = join_items(list_items(outline, following[0])).replace("`", "")
-    return shorten(f"{sentence} {items}.", _MAX_LEAD_IN_WITH_LIST)
+    if not following or not following[0].is_list or len(sentence) > _MAX_LIST_SUMMARY:
+        return f"{sentence.rstrip(': ')}…"
+    return f"{sentence} {_list_summary(outline, following[0], backticks)}"
+
+
+def _list_summary(outline: Outline, block: Block, backticks: bool) -> str:
+    """The first sentence of as many items as fit."""
+    items = [
+        next(split_sentences(item)) for item in list_items(outline, block, backticks=backticks)
+    ]
+    fitting = sum(end <= _MAX_LIST_SUMMARY - 50 for end in accumulate(len(i) + 2 for i in items))
+    summary = join_items(items[: fitting or 1])
+    return f"{summary}…" if len(items) > (fitting or 1) else summary

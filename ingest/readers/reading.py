@@ -9,6 +9,7 @@ from ingest.readers.frontmatter import split_frontmatter
 from ingest.readers.ordering import in_reading_order, stated_position
 from ingest.readers.pages import read_page
 from ingest.readers.rules import Rule, holds_rules, read_rules, without_repeats
+from kb.errors import InvalidInput
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +44,8 @@ def _read_or_skip(file: TextFile) -> _Reading:
         return _Reading(Skipped(file.path, "The file is empty."))
     try:
         return _read(file)
+    except InvalidInput as error:
+        return _Reading(Skipped(file.path, str(error)))
     except Exception as error:
         # One file must not stop an import. The error's message could quote the file's text.
         cause = type(error).__name__

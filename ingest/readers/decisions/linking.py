@@ -24,9 +24,11 @@ def link_decisions(records: Sequence[Record]) -> dict[str, Document]:
         path = record.document.path
         for mention in record.mentions:
             other = finder.find(mention.target, path)
-            if other != path and (target := _link_target(mention, path, other)):
+            if other == path:
+                continue
+            superseded.add(_superseded_path(mention, path, other, documents))
+            if target := _link_target(mention, path, other):
                 links[path][mention.relation, target] = None
-                superseded.add(_superseded_path(mention, path, other, documents))
     return {
         path: _finished(document, list(links[path]), is_superseded=path in superseded)
         for path, document in documents.items()
@@ -76,8 +78,10 @@ def _link_target(mention: Mention, source: str, other: str | None) -> str:
 def _superseded_path(
     mention: Mention, source: str, other: str | None, documents: dict[str, Document]
 ) -> str | None:
-    if other is None or mention.is_partial or not mention.relation.startswith("supersede"):
+    if mention.is_partial or not mention.relation.startswith("supersede"):
         return None
+    if other is None:
+        return source if mention.relation == "superseded-by" and mention.is_declared else None
     old, new = (other, source) if mention.relation == "supersedes" else (source, other)
     # A successor that was itself replaced does not bring the old record back.
     return old if documents[new].status in {"accepted", "superseded"} else None

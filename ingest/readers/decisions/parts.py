@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from ingest.readers import prose
@@ -24,6 +25,7 @@ _SECTION = re.compile("|".join(f"(?P<{name}>{form})" for name, form in _SECTION_
 _LABELLED_LINE = re.compile(r"[\W_]{0,6}([A-Za-z][A-Za-z -]{1,24}?)[*_ ]{0,3}:(?:\*\*|__|\*)?(.*)")
 _STATUS_BADGE = re.compile(r"/badge/status-([\w%]+)-", re.IGNORECASE)
 _MAX_HEADER_BLOCKS = 30
+_MAX_FOOTER_BLOCKS = 2
 _MAX_STATUS_PARAGRAPHS = 50
 
 
@@ -94,10 +96,12 @@ def _ends_section(block: Block, heading: Block) -> bool:
 
 
 def _labelled_values(outline: Outline) -> Iterator[tuple[str, str]]:
-    """Further down, "Status:" belongs to an option or an example, so only the top is read."""
-    for block in outline.blocks[:_MAX_HEADER_BLOCKS]:
-        if block.level > 1 and _section_name(block) in {"options", "consequences"}:
-            return
+    """In the middle, "Status:" belongs to an option or an example, so only the ends are read."""
+    top = takewhile(
+        lambda block: _section_name(block) not in {"options", "consequences"},
+        outline.blocks[:_MAX_HEADER_BLOCKS],
+    )
+    for block in (*top, *outline.blocks[-_MAX_FOOTER_BLOCKS:]):
         if block.kind == "table":
             yield from _table_values(block.rows)
             continue

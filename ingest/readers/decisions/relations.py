@@ -37,6 +37,11 @@ _TARGET = re.compile(
 )
 # "Replaces 3 servers" names no record.
 _COUNTED = re.compile(r" (?!and\b|in part)[a-z]")
+# "Replaces the queue from ADR-1" is about the queue, not the whole record.
+_DIRECT_OBJECT = re.compile(
+    r"(?:(?:the|both|earlier|previous|parts? of) )*(?:[^a-z]|m?adr|decision|record|\S+\.md)",
+    re.IGNORECASE,
+)
 _CLAUSE_END = re.compile(r"(?<!\d)\.\s|;|\n| (?:because|which|since|as of|on|see) ", re.IGNORECASE)
 
 
@@ -73,9 +78,12 @@ def _mentions(outline: Outline, source: str, *, is_declared: bool) -> Iterator[M
         stop = _CLAUSE_END.search(words, start, end)
         end = stop.start() if stop else end
         is_partial = bool(_PARTIAL.search(before[-20:] + words[phrase.start() : end]))
+        is_direct = bool(_DIRECT_OBJECT.match(text[start:end]))
+        if not (is_direct or is_declared):
+            continue
         relation = (phrase.lastgroup or "").replace("_", "-")
         for target in _targets(text[start:end], is_declared):
-            yield Mention(relation, target, is_partial, is_declared)
+            yield Mention(relation, target, is_partial or not is_direct, is_declared)
 
 
 def _targets(clause: str, is_declared: bool) -> Iterator[str | int]:

@@ -24,6 +24,8 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _LEADING_DATE = re.compile(rf"^(?:(?:{_MONTH}|st|nd|rd|th) )+")
 # What may follow a status word in a later statement, as against "Rejected options are below".
 _STATUS_TAIL = re.compile(rf"$| (?:by|on|in|as|since|at|for|with|see|{_MONTH})\b")
+# How every record starts, or a form's field that was left blank.
+_NO_CHANGE = re.compile(r"\b(?:proposed|draft)\b|\bby\W*(?:n/?a|none|nothing|tbd)?\W*$")
 _CONDITION = re.compile(r"\b(?:if|once|when|unless|until|subject to)\b")
 _CLOSED = ("superseded", "rejected", "retired")
 
@@ -55,7 +57,7 @@ def _statements(line: str) -> list[_Statement]:
         _Statement(
             status=_status_of(match, is_question="?" in piece),
             date=find_date(line if len(pieces) == 1 else piece),
-            stands_alone=bool(_STATUS_TAIL.match(match["rest"])),
+            stands_alone=bool(_STATUS_TAIL.match(match["rest"])) and not _NO_CHANGE.search(piece),
         )
         for piece, match in pieces
     ]

@@ -7,10 +7,12 @@ from ingest.readers.decisions.parts import Parts
 from ingest.readers.outline import Outline
 
 _DECIDES = re.compile(
-    r"\b(?:decided|decision is|chosen?|agreed|selected|opted|we(?: will|'ll|’ll| shall| are going"
+    r"\b(?:decided|decision is|chosen?|agreed|selected|opted"
+    r"|settled on|went with|we(?: will|'ll|’ll| shall| are going"
     r"| use| adopt| choose))\b",
     re.IGNORECASE,
 )
+_DECLINES = re.compile(r"\b(?:decided against|rejected|not chosen|ruled out)\b", re.IGNORECASE)
 _DELIBERATES = re.compile(
     r"\b(?:considered|discussed|evaluated|compared|tested|looked at|investigated|options"
     r"|alternatives|currently|so far)\b",
@@ -33,5 +35,6 @@ def decision_sentence(outline: Outline, parts: Parts) -> str:
         return ""
     sentence = found[0]
     if _DELIBERATES.search(sentence):
-        sentence = next(filter(_DECIDES.search, found), sentence)
+        choices = (s for s in found if _DECIDES.search(s) and not _DECLINES.search(s))
+        sentence = next(choices, sentence)
     return prose.shorten(_POINTS_ELSEWHERE.sub("", sentence), prose.MAX_DESCRIPTION)

@@ -1,5 +1,7 @@
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from ingest.documents import Document, Skipped, TextFile
@@ -8,10 +10,13 @@ from ingest.readers.file_types import is_rule_file
 from ingest.readers.frontmatter import Frontmatter, comparable_key
 from ingest.readers.outline import Outline
 from ingest.readers.rules import naming
-from ingest.readers.rules.scopes import Scope, find_scope, other_keys
+from ingest.readers.rules.scopes import Scope, find_scope, governed_folder, other_keys
 from ingest.readers.rules.sections import Heading, Section, split_sections, without_rule_imports
 from ingest.readers.rules.segments import split_segments
+from kb.errors import InvalidInput
 from kb.markup.managed_block import without_block
+
+MAX_RULES_IN_FILE = 2000
 
 
 @dataclass(frozen=True)
@@ -30,12 +35,16 @@ def holds_rules(path: str, frontmatter: Frontmatter) -> bool:
 
 
 def read_rules(file: TextFile) -> list[Rule]:
-    names: set[str] = set()
-    return [
+    names: Counter[str] = Counter()
+    rules = (
         rule
         for frontmatter, text in split_segments(without_block(file.text))
         for rule in _read_segment(file.path, frontmatter, text, names)
-    ]
+    )
+    first_rules = list(islice(rules, MAX_RULES_IN_FILE + 1))
+    if len(first_rules) > MAX_RULES_IN_FILE:
+        raise InvalidInput(f"The file has more than {MAX_RULES_IN_FILE:,} rules; split it.")
+    return first_rules
 
 
 def without_repeats(files: Mapping[str, list[Rule]]) -> dict[str, list[Document | Skipped]]:
@@ -57,12 +66,12 @@ def without_repeats(files: Mapping[str, list[Rule]]) -> dict[str, list[Document 
 
 
 def _read_segment(
-    path: str, frontmatter: Frontmatter, text: str, names: set[str]
+    path: str, frontmatter: Frontmatter, text: str, names: Counter[str]
 ) -> Iterator[Rule]:
     outline = Outline(without_rule_imports(text))
     sections = split_sections(outline)
     scope = find_scope(path, frontmatter)
-    implied = None if naming.file_subject(path) else _introduced_title(sections)
+    implied = None if governed_folder(path) else _introduced_title(sections)
     for section in sections:
         name = naming.section_name(outline, section)
         title = naming.section_title(path, outline, section, implied=implied)

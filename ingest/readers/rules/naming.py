@@ -1,6 +1,7 @@
 """A title that makes sense alone in a list, and a key that survives edits around it."""
 
 import re
+from collections import Counter
 from hashlib import sha256
 from pathlib import PurePosixPath
 
@@ -20,7 +21,7 @@ def section_title(path: str, outline: Outline, section: Section, *, implied: Hea
     above = [heading for heading in section.headings[:-1] if heading != implied]
     headings = [h for h in (*above, *section.headings[-1:]) if _says_something(h)]
     names = [heading.text.rstrip(": ") for heading in headings] or [_opening(outline, section)]
-    subject = file_subject(path)
+    subject = _file_subject(path)
     has_own_subject = bool(headings) and headings[0].level == 1 and _mentions(names[0], subject)
     if subject and not has_own_subject:
         names.insert(0, subject)
@@ -28,7 +29,7 @@ def section_title(path: str, outline: Outline, section: Section, *, implied: Hea
     return title if len(title) <= prose.MAX_TITLE else prose.shorten(names[-1], prose.MAX_TITLE)
 
 
-def file_subject(path: str) -> str:
+def _file_subject(path: str) -> str:
     """What a rule file is about, by its name or place; "" for the main file of a source."""
     if rule_folder_owner(path) or path.lower().endswith(".mdc"):
         file = PurePosixPath(path)
@@ -46,12 +47,12 @@ def section_name(outline: Outline, section: Section) -> str:
     return "/".join(_slug(heading.text) for heading in headings)[-_MAX_SLUG:]
 
 
-def unique_name(name: str, body: str, taken: set[str]) -> str:
+def unique_name(name: str, body: str, taken: Counter[str]) -> str:
     """Sections of one name are told apart by their text, which moving them does not change."""
-    while not name or name in taken:
+    if not name or name in taken:
         name = f"{name}-{sha256(body.encode()).hexdigest()[:8]}".lstrip("-")
-    taken.add(name)
-    return name
+    taken[name] += 1
+    return name if taken[name] == 1 else f"{name}~{taken[name]}"
 
 
 def _says_something(heading: Heading) -> bool:
@@ -64,7 +65,7 @@ def _mentions(title: str, subject: str) -> bool:
 
 def _opening(outline: Outline, section: Section) -> str:
     for block in section.blocks:
-        if items := prose.list_items(outline, block):
+        if items := prose.list_items(outline, block, backticks=True):
             return prose.shorten(prose.join_items(items), _MAX_OPENING) or items[0]
     return prose.shorten(prose.one_line(section.body[:1000]), _MAX_OPENING)
 

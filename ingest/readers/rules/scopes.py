@@ -65,6 +65,9 @@ def other_keys(frontmatter: Frontmatter) -> dict[str, Any]:
 
 
 def _globs(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        # YAML reads the glob {a,b} as a mapping.
+        return ["{" + ",".join(value) + "}"]
     items = value if isinstance(value, list) else [_without_brackets(as_text(value))]
     found = [piece.strip(" \"'") for item in items for piece in _GLOB.findall(as_text(item))]
     return list(dict.fromkeys(pattern.removeprefix("./") for pattern in found if pattern))

@@ -9,7 +9,10 @@ from ingest.readers import prose
 from ingest.readers.file_types import is_rule_file
 from ingest.readers.outline import Block, Outline, without_leading_blank_lines
 
-_HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_STATES_A_RULE = re.compile(
+    r"(?:no|never|always|use|avoid|prefer|don.t) |\S+ \w+ \S", re.IGNORECASE
+)
+_ONLY_COMMENTS = re.compile(r"(?:\s*(?><!--.*?-->))+\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ def _by_heading(outline: Outline) -> Iterator[Section]:
         trail = (*above, Heading(heading.level, text, is_title))
         body = _text(outline, heading.end, following.start if following else len(outline.lines))
         has_children = following is not None and following.level > heading.level
-        if not own and not has_children and not is_title and " " in text:
+        if not own and not has_children and not is_title and _STATES_A_RULE.match(text):
             # "## Never push to main" is a whole rule.
             yield Section(trail, [heading], heading.inlines[0])
         elif len(text) > prose.MAX_TITLE / 2 or "](" in heading.inlines[0]:
@@ -115,7 +118,7 @@ def _continues(previous: Block, block: Block) -> bool:
 
 def _has_content(block: Block) -> bool:
     if block.kind == "html_block":
-        return bool(_HTML_COMMENT.sub("", block.tokens[0].content).strip())
+        return not _ONLY_COMMENTS.fullmatch(block.tokens[0].content)
     return block.kind != "hr"
 
 
