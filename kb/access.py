@@ -59,6 +59,8 @@ class Actor:
 
     def visibility(self, space_field: str) -> Q:
         """The one visibility rule, as a filter on the field that leads to a row's space."""
+        if self.user is None and self.only_space_id is None:
+            return Q(pk__in=[])
         rule = Q()
         if self.only_space_id is not None:
             rule &= Q(**{space_field: self.only_space_id})
@@ -70,7 +72,9 @@ class Actor:
     def role_in(self, space_id: int) -> Role | None:
         if self.only_space_id not in (None, space_id):
             return None
-        if self.user is None or self.user.is_admin:
+        if self.user is None:
+            return None if self.only_space_id is None else self.highest_role
+        if self.user.is_admin:
             return self.highest_role
         if space_id not in self._memberships:
             memberships = Membership.objects.filter(user=self.user, space_id=space_id)

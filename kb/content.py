@@ -41,6 +41,7 @@ class Content:
 
 def checked(content: Content) -> Content:
     """Tidy the one-line parts and refuse what cannot be stored. The body stays byte for byte."""
+    _check_types(content)
     tidy = replace(
         content,
         title=one_line(content.title, "The title", LONGEST_TITLE),
@@ -96,12 +97,24 @@ def check_json(value: Any, what: str) -> None:
         raise InvalidInput(f"{what} take {size:,} characters; the limit is {LONGEST_FIELDS:,}.")
 
 
+def _check_types(content: Content) -> None:
+    for name, value in vars(content).items():
+        if name in ("tags", "aliases"):
+            if not isinstance(value, list | tuple) or not all(isinstance(v, str) for v in value):
+                raise InvalidInput(f"A page's {name} must be a list of words.")
+        elif name == "fields":
+            if not isinstance(value, dict):
+                raise InvalidInput("A page's fields must be a JSON object.")
+        elif not isinstance(value, str):
+            raise InvalidInput(f"A page's {name} must be text.")
+
+
 def _strings(value: Any, what: str, *, depth: int) -> Iterator[str]:
     if depth > DEEPEST_FIELDS:
         raise InvalidInput(f"{what} are nested more than {DEEPEST_FIELDS} deep.")
     if isinstance(value, str):
         yield value
-    elif isinstance(value, dict | list):
+    elif isinstance(value, dict | list | tuple):
         for item in [*value, *value.values()] if isinstance(value, dict) else value:
             yield from _strings(item, what, depth=depth + 1)
 

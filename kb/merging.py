@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 _ABSENT: Any = object()
+# Comparing is quadratic, so an edit that spans more lines counts as one change to them all.
+MOST_LINES_COMPARED = 5_000
 
 
 class MergeConflict(Exception):
@@ -71,13 +73,21 @@ def _lines(text: str) -> list[str]:
 
 
 def _hunks(base: list[str], edited: list[str]) -> list[_Hunk]:
-    # On long pages difflib's junk heuristic keeps repeated lines from making this quadratic.
-    matcher = SequenceMatcher(None, base, edited, autojunk=len(base) > 2000)
+    head = _shared_start(base, edited)
+    tail = _shared_start(base[head:][::-1], edited[head:][::-1])
+    old, new = base[head : len(base) - tail], edited[head : len(edited) - tail]
+    if max(len(old), len(new)) > MOST_LINES_COMPARED:
+        return [_Hunk(head, head + len(old), tuple(new))]
     return [
-        _Hunk(start, end, tuple(edited[edited_start:edited_end]))
-        for tag, start, end, edited_start, edited_end in matcher.get_opcodes()
+        _Hunk(head + start, head + end, tuple(new[new_start:new_end]))
+        for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes()
         if tag != "equal"
     ]
+
+
+def _shared_start(first: list[str], second: list[str]) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
 def _collide(first: _Hunk, second: _Hunk) -> bool:

@@ -49,6 +49,9 @@ def approve_together(*, actor: Actor, versions: Mapping[str, int]) -> dict[str, 
                 )
             except InvalidInput as error:
                 refused[artifact_id] = str(error)
+        # A candidate may have been accepted only after the page that supersedes it.
+        for artifact_id in sorted(versions.keys() - refused.keys()):
+            retire_what_it_supersedes(actor, lock_artifact(actor, artifact_id))
     return refused
 
 
@@ -60,6 +63,7 @@ def set_status(*, actor: Actor, artifact_id: str, status: Status) -> Artifact:
         needed = Role.MAINTAINER if artifact.approved_id else role_to_accept(contract)
         require_role(actor, artifact.space_id, needed, "change this page's status")
         raise NotAllowed("You can propose a new status for this page, but not set it.")
+    status = checked_status(status)
     if status == Status.ACCEPTED != artifact.status and actor.via != Via.IMPORT:
         _refuse_errors(artifact, artifact.head_revision, contract)
     with changing(actor, artifact, "artifact.status_set"):
@@ -105,6 +109,12 @@ def retire_what_it_supersedes(actor: Actor, artifact: Artifact) -> None:
     )
     for target_id in links.exclude(target=artifact).values_list("target_id", flat=True):
         set_status(actor=actor, artifact_id=target_id, status=Status.SUPERSEDED)
+
+
+def checked_status(status: str) -> Status:
+    if status not in Status.values:
+        raise InvalidInput(f"There is no such status; use one of {', '.join(Status.values)}.")
+    return Status(status)
 
 
 def _refuse_errors(artifact: Artifact, revision: Revision, contract: Contract) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 from django.db import transaction
 
 from kb.access import Actor, require_role
-from kb.actions.approval import retire_what_it_supersedes
+from kb.actions.approval import checked_status, retire_what_it_supersedes
 from kb.actions.permissions import may_accept, may_approve, may_edit
-from kb.actions.tree import checked_parent, next_position
-from kb.actions.writing import changing, lock_artifact, write_revision
+from kb.actions.tree import checked_parent, checked_position
+from kb.actions.writing import changing, lock_artifact, lock_space, write_revision
 from kb.content import Content, checked, merge_content
 from kb.contracts.definitions import Contract, contract_for
 from kb.contracts.findings import findings_for, first_error
@@ -43,11 +43,15 @@ def create_artifact(
     """Saves even what the actor or the contract cannot accept: that becomes a candidate."""
     require_role(actor, space.pk, Role.CONTRIBUTOR, "add pages")
     content = checked(content)
+    status = checked_status(status)
+    if any(origin and origin.space_id != space.pk for origin in (source, snapshot)):
+        raise InvalidInput("A page's source must be in the page's own space.")
+    lock_space(space.pk)
     contract = contract_for(space.pk, content.kind)
     artifact = Artifact(
         space=space,
         parent=checked_parent(actor, space.pk, parent_id),
-        position=next_position(space.pk, parent_id) if position is None else position,
+        position=checked_position(space.pk, parent_id, position),
         status=status if may_accept(actor, space.pk, contract) else Status.CANDIDATE,
         version=0,
         origin=actor.via,
@@ -126,5 +130,11 @@ def _settle_new_kind(actor: Actor, artifact: Artifact, contract: Contract) -> No
     """Changing a page's kind is no way round the role that accepting that kind takes."""
     if not actor.has_role(artifact.space_id, Role.EDITOR) and artifact.status != Status.CANDIDATE:
         raise NotAllowed("You need the editor role in this space to change a page's kind.")
-    if not artifact.approved_id and not may_accept(actor, artifact.space_id, contract):
+    if actor.via == Via.IMPORT:
+        return
+    if artifact.approved_id:
+        require_role(actor, artifact.space_id, Role.MAINTAINER, "change an approved page's kind")
+    elif artifact.status == Status.ACCEPTED and (
+        not may_accept(actor, artifact.space_id, contract) or _has_error(artifact, contract)
+    ):
         artifact.status = Status.CANDIDATE

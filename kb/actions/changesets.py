@@ -8,13 +8,12 @@ from django.utils import timezone
 
 from kb.access import Actor, get_visible, require_role
 from kb.actions.audit import record_event
-from kb.actions.tree import lift_children, nearest_live_ancestor
-from kb.actions.writing import changing, lock_artifact, state_of, write_revision
+from kb.actions.tree import lift_children
+from kb.actions.writing import changing, lock_artifact, lock_space, state_of, write_revision
 from kb.content import merge_content
 from kb.errors import InvalidInput
-from kb.locks import lock_for_transaction
 from kb.merging import MergeConflict
-from kb.models import Artifact, Change, ChangeSet, Job, Proposal, Role, Space
+from kb.models import Artifact, Change, ChangeSet, Job, Proposal, Revision, Role, Space
 from kb.tree import ancestors_of
 
 
@@ -37,8 +36,9 @@ def open_changeset(*, actor: Actor, space: Space, kind: ChangeSet.Kind) -> Chang
 
 @transaction.atomic
 def undo_changeset(*, actor: Actor, changeset_id: str) -> Undone:
-    changesets = ChangeSet.objects.visible_to(actor).select_for_update()
-    original = get_visible(changesets, "change set", pk=changeset_id)
+    changesets = ChangeSet.objects.visible_to(actor)
+    lock_space(get_visible(changesets, "change set", pk=changeset_id).space_id)
+    original = changesets.get(pk=changeset_id)
     require_role(actor, original.space_id, role_to_undo(original), "undo this")
     if original.undone_by_id:
         raise InvalidInput(f"That change set was already undone, by {original.undone_by_id}.")
@@ -46,7 +46,6 @@ def undo_changeset(*, actor: Actor, changeset_id: str) -> Undone:
         raise InvalidInput("An undo cannot be undone; import again or restore the pages instead.")
     if original.jobs.filter(state__in=[Job.State.RUNNING, Job.State.QUEUED]).exists():
         raise InvalidInput("That change set is still being written; undo it once its job ends.")
-    lock_for_transaction("tree", original.space_id)
     undone = Undone(open_changeset(actor=actor, space=original.space, kind=ChangeSet.Kind.UNDO))
     for change in original.changes.order_by("-id").iterator():
         artifact = lock_artifact(actor, change.artifact_id, with_trash=True)
@@ -54,6 +53,11 @@ def undo_changeset(*, actor: Actor, changeset_id: str) -> Undone:
             undone.reverted.append(artifact)
         else:
             undone.kept.append(artifact)
+    # Last, since a parent may have left the trash only after its child was put back under it.
+    trashed = Artifact.objects.filter(space_id=original.space_id, trashed_at__isnull=False)
+    live = Artifact.objects.filter(space_id=original.space_id, trashed_at=None)
+    for parent in trashed.filter(pk__in=live.values("parent_id")):
+        lift_children(actor.within(undone.changeset), parent)
     original.changes.filter(artifact__in=undone.kept).update(later_edit_kept=True)
     original.proposals.filter(state=Proposal.State.OPEN).update(state=Proposal.State.WITHDRAWN)
     original.undone_by = undone.changeset
@@ -84,8 +88,6 @@ def _revert(actor: Actor, artifact: Artifact, change: Change) -> bool:
         else:
             _revert_state(artifact, change)
             _revert_content(actor, artifact, change)
-    if artifact.trashed_at:
-        lift_children(actor, artifact)
     return is_untouched or before == after
 
 
@@ -100,7 +102,14 @@ def _revert_content(actor: Actor, artifact: Artifact, change: Change) -> None:
     if content == artifact.content:
         return
     was_in_force = artifact.approved is not None and artifact.approved.content == after.content
-    revision = write_revision(actor, artifact, content, summary="Undid a change set")
+    revision = write_revision(
+        actor,
+        artifact,
+        content,
+        summary="Undid a change set",
+        snapshot=before.snapshot if content == before.content else None,
+        restoring=before,
+    )
     if artifact.approved and artifact.approved.content == content:
         artifact.approved = revision
     elif was_in_force:
@@ -113,6 +122,10 @@ def _revert_content(actor: Actor, artifact: Artifact, change: Change) -> None:
 def _revert_state(artifact: Artifact, change: Change) -> None:
     """Put back each part of the state that nobody has changed again."""
     now = state_of(artifact)
+    # Undoing a later change set moves an approval to a newer but equal revision.
+    approved_then = Revision.objects.filter(pk=change.state_after["approved_id"]).first()
+    if approved_then and artifact.approved and approved_then.content == artifact.approved.content:
+        now["approved_id"] = approved_then.pk
     wanted: dict[str, Any] = {
         name: value
         for name, value in change.state_before.items()
@@ -124,7 +137,5 @@ def _revert_state(artifact: Artifact, change: Change) -> None:
         setattr(artifact, name, value)
     if artifact in ancestors_of(artifact):
         artifact.parent_id = now["parent_id"]
-    if not artifact.trashed_at:
-        artifact.parent = nearest_live_ancestor(artifact)
     if artifact.status != "accepted":
         artifact.approved = None

@@ -8,10 +8,11 @@ from django.db import transaction
 
 from kb.access import Actor, require_role
 from kb.actions.audit import record_event
-from kb.linking.citations import recheck_against
+from kb.actions.writing import lock_space
+from kb.linking.citations import citations_in_use, recheck_against
 from kb.linking.names import names_of_file
 from kb.linking.repair import bind_red_links, pin_loose_citations
-from kb.models import Attachment, Citation, Link, Role, Snapshot, Source, Space
+from kb.models import Attachment, Link, Role, Snapshot, Source, Space
 
 
 @transaction.atomic
@@ -26,6 +27,7 @@ def save_source(*, actor: Actor, source: Source) -> Source:
 def store_snapshot(*, actor: Actor, source: Source, path: str, text: str) -> Snapshot:
     """A file that has not changed keeps the snapshot it has."""
     require_role(actor, source.space_id, Role.EDITOR, "import")
+    lock_space(source.space_id)
     digest = hashlib.sha256(text.encode()).hexdigest()
     earlier = source.snapshots.filter(path=path)
     current = earlier.filter(is_current=True).defer("text").first()
@@ -33,7 +35,7 @@ def store_snapshot(*, actor: Actor, source: Source, path: str, text: str) -> Sna
         return current
     if current:
         earlier.update(is_current=False)
-        recheck_against(Citation.objects.current().filter(snapshot__in=earlier), text)
+        recheck_against(citations_in_use().filter(snapshot__in=earlier), text)
     snapshot = source.snapshots.create(
         space_id=source.space_id, path=path, text=text, sha256=digest, commit=source.commit
     )
@@ -45,6 +47,7 @@ def store_snapshot(*, actor: Actor, source: Source, path: str, text: str) -> Sna
 def store_attachment(*, actor: Actor, source: Source, path: str, content: bytes) -> Attachment:
     """A changed file replaces the earlier one in current pages; old revisions keep theirs."""
     require_role(actor, source.space_id, Role.EDITOR, "import")
+    lock_space(source.space_id)
     digest = hashlib.sha256(content).hexdigest()
     current = source.attachments.filter(path=path).exclude(names=[]).first()
     if current and current.sha256 == digest:
@@ -72,5 +75,6 @@ def store_attachment(*, actor: Actor, source: Source, path: str, content: bytes)
 def resolve_references(*, actor: Actor, space: Space) -> None:
     """An import's second pass, now that every file has its page."""
     require_role(actor, space.pk, Role.EDITOR, "import")
+    lock_space(space.pk)
     bind_red_links(space.pk)
     pin_loose_citations(space.pk)

@@ -9,7 +9,7 @@ def may_edit(actor: Actor, artifact: Artifact, contract: Contract) -> bool:
     """Directly, that is. Contributors and machines propose any other change."""
     if actor.has_role(artifact.space_id, Role.EDITOR):
         return True
-    if not actor.has_role(artifact.space_id, Role.CONTRIBUTOR):
+    if not actor.has_role(artifact.space_id, Role.CONTRIBUTOR) or artifact.approved_id:
         return False
     if actor.via == Via.DREAM:
         return contract.layer == "entities" and artifact.origin == Via.DREAM
@@ -52,7 +52,6 @@ def _is_own_draft(actor: Actor, artifact: Artifact) -> bool:
     head = artifact.head_revision
     return (
         artifact.status == Status.CANDIDATE
-        and artifact.approved_id is None
         and artifact.origin == actor.via
         and artifact.owner_id == head.author_id == (actor.user and actor.user.pk)
         and (not actor.is_agent or head.token_id == (actor.token and actor.token.pk))

@@ -40,6 +40,8 @@ def propose(
     """Proposing the same thing again adds its evidence to the proposal that is open."""
     artifact = lock_artifact(actor, artifact_id)
     require_role(actor, artifact.space_id, Role.CONTRIBUTOR, "propose changes")
+    if operation not in Proposal.Operation.values:
+        raise InvalidInput(f"A proposal is one of: {', '.join(Proposal.Operation.values)}.")
     base = revision_at(artifact, base_version)
     proposed = checked(base.content.with_changes(changes or {}))
     contract_for(artifact.space_id, proposed.kind)
@@ -61,6 +63,7 @@ def propose(
         changeset=actor.changeset,
     )
     proposal.evidence += [item for item in quotations if item not in proposal.evidence]
+    check_json(proposal.evidence, "The quotations")
     proposal.save()
     record_event(actor, "proposal.made", proposal, space_id=artifact.space_id, page=artifact.pk)
     return proposal
@@ -112,7 +115,10 @@ def _decide(actor: Actor, proposal_id: str, state: Proposal.State) -> Proposal:
 def _checked_evidence(
     artifact: Artifact, evidence: Sequence[Mapping[str, str]]
 ) -> list[dict[str, str]]:
-    quotations = [{"target": item["target"], "quote": item["quote"]} for item in evidence]
+    if not all(isinstance(item.get(key), str) for item in evidence for key in ("target", "quote")):
+        raise InvalidInput("Each piece of evidence needs a target and a quote, both text.")
+    pairs = dict.fromkeys((item["target"], item["quote"]) for item in evidence)
+    quotations = [{"target": target, "quote": quote} for target, quote in pairs]
     check_json(quotations, "The quotations")
     resolver = Resolver(artifact.space_id, (item["target"] for item in quotations))
     for item in quotations:

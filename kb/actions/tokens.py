@@ -52,6 +52,9 @@ def issue_token(
 @transaction.atomic
 def revoke_token(*, actor: Actor, token_id: str) -> None:
     tokens = Token.objects.all() if actor.is_site_admin else Token.objects.filter(user=actor.user)
+    if actor.token:
+        # A token may give itself up, but has no say over its owner's others.
+        tokens = tokens.filter(pk=actor.token.pk)
     token = get_visible(tokens, "token", pk=token_id)
     token.revoked_at = token.revoked_at or timezone.now()
     token.save(update_fields=["revoked_at"])

@@ -9,9 +9,10 @@ from kb.actions.permissions import may_trash
 from kb.actions.writing import changing, lock_artifact
 from kb.contracts.definitions import contract_for
 from kb.errors import InvalidInput, NotAllowed
-from kb.locks import lock_for_transaction
 from kb.models import Artifact, Role
 from kb.tree import ancestors_of
+
+HIGHEST_POSITION = 1_000_000_000
 
 
 @transaction.atomic
@@ -20,16 +21,12 @@ def move_artifact(
 ) -> Artifact:
     artifact = lock_artifact(actor, artifact_id)
     require_role(actor, artifact.space_id, Role.EDITOR, "move pages")
-    # Two moves that are each fine could close a loop together.
-    lock_for_transaction("tree", artifact.space_id)
     parent = checked_parent(actor, artifact.space_id, parent_id)
     if parent and artifact in [parent, *ancestors_of(parent)]:
         raise InvalidInput("A page cannot be moved under itself.")
     with changing(actor, artifact, "artifact.moved"):
         artifact.parent = parent
-        if position is None:
-            position = next_position(artifact.space_id, parent_id)
-        artifact.position = position
+        artifact.position = checked_position(artifact.space_id, parent_id, position)
     return artifact
 
 
@@ -72,6 +69,14 @@ def checked_parent(actor: Actor, space_id: int, parent_id: str | None) -> Artifa
     if parent_id.isalnum() and (parent := pages.filter(pk=parent_id).first()):
         return parent
     raise InvalidInput("The parent is not a page of this space.")
+
+
+def checked_position(space_id: int, parent_id: str | None, position: int | None) -> int:
+    if position is None:
+        return next_position(space_id, parent_id)
+    if abs(position) > HIGHEST_POSITION:
+        raise InvalidInput(f"A page's position may be at most {HIGHEST_POSITION:,}.")
+    return position
 
 
 def next_position(space_id: int, parent_id: str | None) -> int:

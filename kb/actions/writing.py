@@ -10,20 +10,29 @@ from django.utils import timezone
 from kb.access import Actor, get_visible
 from kb.actions.audit import record_event
 from kb.content import Content, one_line
-from kb.linking.citations import recheck_against
+from kb.linking.citations import citations_in_use, recheck_against
 from kb.linking.drafts import draft_references
 from kb.linking.names import names_of_artifact
 from kb.linking.repair import bind_red_links
+from kb.locks import lock_for_transaction
 from kb.models import Artifact, Change, Citation, Link, Revision, Snapshot, Via
 from kb.search.indexing import index_artifact
 
 LONGEST_SUMMARY = 300
 
 
+def lock_space(space_id: int) -> None:
+    """Writes to one space take turns, until their transactions end.
+
+    A save reaches other pages: it heals their links, rechecks their citations and supersedes
+    them. Locking those one by one would deadlock, and would miss rows not yet committed.
+    """
+    lock_for_transaction("writing", space_id)
+
+
 def lock_artifact(actor: Actor, artifact_id: str, *, with_trash: bool = False) -> Artifact:
-    # The weaker lock lets other writers link to this page meanwhile, so two pages that link to
-    # each other can be saved at once without a deadlock.
     artifacts = Artifact.objects.visible_to(actor, with_trash=with_trash)
+    lock_space(get_visible(artifacts.only("space_id"), "page", pk=artifact_id).space_id)
     return get_visible(artifacts.select_for_update(no_key=True), "page", pk=artifact_id)
 
 
@@ -45,12 +54,16 @@ def changing(actor: Actor, artifact: Artifact, action: str) -> Iterator[None]:
     head_id = artifact.head_id
     state = state_of(artifact) if head_id else {}
     reachable_as = set() if artifact.trashed_at else set(artifact.names)
+    evidence = _citable_text(artifact)
     yield
     if artifact.head_id == head_id and state_of(artifact) == state:
         return
     artifact.names = names_of_artifact(artifact)
     artifact.save()
     index_artifact(artifact)
+    if head_id and _citable_text(artifact) != evidence:
+        citing = citations_in_use().filter(cited_revision__artifact=artifact)
+        recheck_against(citing, _citable_text(artifact))
     if actor.changeset:
         _record_change(actor, artifact, head_id, state)
     record_event(
@@ -77,12 +90,15 @@ def write_revision(
     *,
     summary: str = "",
     snapshot: Snapshot | None = None,
+    restoring: Revision | None = None,
 ) -> Revision:
-    """Make `content` the head. Call it inside `changing`."""
-    references = draft_references(artifact, content, resolve=actor.via != Via.IMPORT)
-    if artifact.head_id and content.body != artifact.body:
-        citing = Citation.objects.current().filter(cited_revision__artifact=artifact)
-        recheck_against(citing, content.body)
+    """Make `content` the head. Call it inside `changing`.
+
+    Links that only the revision `restoring` has get back the targets that they had there.
+    """
+    references = draft_references(
+        artifact, content, resolve=actor.via != Via.IMPORT, restoring=restoring
+    )
     for name, value in content.as_dict().items():
         setattr(artifact, name, value)
     artifact.version += 1
@@ -106,6 +122,10 @@ def write_revision(
     Link.objects.bulk_create(references.links, batch_size=1000)
     Citation.objects.bulk_create(references.citations, batch_size=1000)
     return revision
+
+
+def _citable_text(artifact: Artifact) -> str:
+    return "" if artifact.trashed_at else artifact.body
 
 
 def _record_change(

@@ -87,7 +87,9 @@ def steering_kinds() -> list[str]:
 def check_definition(definition: Any) -> None:
     check_json(definition, "The contract's settings")
     if error := next(_DEFINITION.iter_errors(definition), None):
-        raise InvalidInput(f"The contract is not valid at {error.json_path}: {error.message}.")
+        raise InvalidInput(
+            f"The contract is not valid at {error.json_path}: {error.message[:200]}."
+        )
     for name, schema in definition.get("fields", {}).items():
         # A reference would make checking a page fetch a URL.
         if "$" in "".join(_keys(schema)):
@@ -95,7 +97,9 @@ def check_definition(definition: Any) -> None:
         try:
             Draft202012Validator.check_schema(schema)
         except SchemaError as invalid:
-            raise InvalidInput(f"The field {name!r} is not valid: {invalid.message}.") from None
+            raise InvalidInput(
+                f"The field {name!r} is not valid: {invalid.message[:200]}."
+            ) from None
 
 
 def _keys(value: Any) -> list[str]:
@@ -108,14 +112,14 @@ def _tightened(base: Contract, own: dict[str, Any]) -> Contract:
     """A space may ask for more than the built-in contract does, never for less."""
     wording = {key: own[key] for key in ("label", "summary", "guidance", "template") if key in own}
     limits = [limit for limit in (base.most_bytes, own.get("most_bytes")) if limit]
-    own_fields = own.get("fields", {})
+    own_fields, own_sections = own.get("fields", {}), own.get("sections", {})
     return replace(
         base,
         **wording,
         strict=own.get("strict", False),
         expects=list(dict.fromkeys(base.expects + own.get("expects", []))),
         expects_fields=list(dict.fromkeys(base.expects_fields + own.get("expects_fields", []))),
-        sections=base.sections | own.get("sections", {}),
+        sections=base.sections | {k: v for k, v in own_sections.items() if k not in base.sections},
         fields=base.fields | {k: v for k, v in own_fields.items() if k not in base.fields},
         schema={"allOf": [base.schema, {"properties": own_fields}]},
         relations=[name for name in base.relations if name in own.get("relations", RELATIONS)],

@@ -56,7 +56,7 @@ def check(
         *_red_links(links),
         *_changed_origins(links, artifact),
     ]
-    return sorted(findings, key=lambda finding: finding.severity != "error")
+    return sorted(dict.fromkeys(findings), key=lambda finding: finding.severity != "error")
 
 
 def first_error(findings: Sequence[Finding]) -> Finding | None:

@@ -25,7 +25,9 @@ def request_job(
 @transaction.atomic
 def trigger(job: Job) -> None:
     Job.objects.filter(pk=job.pk).update(triggered_at=timezone.now())
-    async_task("kb.jobs.running.run_triggered", job.pk, cluster=JOB_KINDS[job.kind].cluster)
+    # A kind that an upgrade removed is triggered too, so that its job ends as failed.
+    kind = JOB_KINDS.get(job.kind)
+    async_task("kb.jobs.running.run_triggered", job.pk, cluster=kind.cluster if kind else None)
 
 
 def trigger_next(space_id: int) -> None:

@@ -1,6 +1,6 @@
 import logging
 import traceback
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 
 from django.utils import timezone
 
@@ -45,10 +45,12 @@ def run_now(
 
     Without `work` of its own, it takes the place of a queued job of its kind.
     """
-    with space_lock(space.pk, wait=True):
+    with ExitStack() as leaving:
+        leaving.callback(trigger_next, space.pk)
+        leaving.enter_context(space_lock(space.pk, wait=True))
         unfinished = space.jobs.filter(kind=kind, finished_at=None).order_by("created_at")
         job = (None if work else unfinished.first()) or Job(kind=kind, space=space)
-        job.in_foreground, job.requested_by = True, requested_by
+        job.in_foreground, job.requested_by = True, requested_by or job.requested_by
         _start(job)
         try:
             (work or JOB_KINDS[kind].work)(job, Progress(job, listener))
@@ -56,7 +58,6 @@ def run_now(
             give_up(job, error)
             raise
         _finish(job, Job.State.DONE)
-    trigger_next(space.pk)
     return job
 
 
@@ -64,13 +65,16 @@ def give_up(job: Job, error: BaseException | None) -> None:
     """No error means that the job's process died."""
     job.error = type(error).__name__ if error else "ProcessDied"
     _finish(job, Job.State.FAILED)
-    if on_failure := JOB_KINDS[job.kind].on_failure:
+    if (kind := JOB_KINDS.get(job.kind)) and kind.on_failure:
         unexpected = f"It stopped unexpectedly ({job.error}). What it had finished is kept."
-        on_failure(job, str(error) if isinstance(error, LorewellError) else unexpected)
+        kind.on_failure(job, str(error) if isinstance(error, LorewellError) else unexpected)
 
 
 def _attempt_in_worker(job: Job) -> None:
-    kind = JOB_KINDS[job.kind]
+    kind = JOB_KINDS.get(job.kind)
+    if kind is None:
+        give_up(job, LookupError())
+        return
     if job.attempts >= kind.most_attempts:
         give_up(job, None)
         return
@@ -89,13 +93,13 @@ def _attempt_in_worker(job: Job) -> None:
             job.state, job.error = Job.State.QUEUED, type(error).__name__
             job.save(update_fields=["state", "error"])
     else:
-        job.error = ""
         _finish(job, Job.State.DONE)
 
 
 def _start(job: Job) -> None:
     # Committed before the work, since a killed worker could not count its own attempt.
     job.attempts += 1
+    job.error = ""
     job.state, job.started_at = Job.State.RUNNING, timezone.now()
     job.save()
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 
 from kb.linking.names import lookups_for
 from kb.linking.resolver import Found, Resolver
 from kb.markup.plain import inline_text
 from kb.markup.quotes import find_quote
 from kb.markup.references import Claim
-from kb.models import Artifact, Citation, Revision, Snapshot, Verdict, Via
+from kb.models import Artifact, Citation, Revision, Snapshot, Status, Verdict, Via
 
 
 def citations_of(revision: Revision) -> list[Citation]:
@@ -49,7 +49,7 @@ def pin_citations(artifact: Artifact, citations: Sequence[Citation]) -> list[Cit
     loose = [
         (citation, lookups_for(citation.key, source_id=artifact.source_id, path=artifact.path))
         for citation in citations
-        if not citation.is_pinned
+        if not citation.is_pinned and citation.verdict != Verdict.WITHDRAWN
     ]
     resolver = Resolver(artifact.space_id, (name for _, lookups in loose for name in lookups))
     # A new quotation from a page that is already cited means that page, whatever its title now.
@@ -65,13 +65,19 @@ def pin_citations(artifact: Artifact, citations: Sequence[Citation]) -> list[Cit
 
 def evidence_in(found: Found | None, *, citing_id: str) -> Revision | Snapshot | None:
     """Generated text is never evidence, and nor is the citing page itself."""
-    if isinstance(found, Artifact) and found.origin != Via.DREAM and found.pk != citing_id:
+    if isinstance(found, Artifact) and found.pk != citing_id and not _is_generated(found):
         return found.head
     return found if isinstance(found, Snapshot) else None
 
 
 def text_of(evidence: Revision | Snapshot) -> str:
     return evidence.body if isinstance(evidence, Revision) else evidence.text
+
+
+def citations_in_use() -> QuerySet[Citation]:
+    """Those of each page's head revision, and of the approved one, which agents read."""
+    in_use = Q(artifact__head=F("revision")) | Q(artifact__approved=F("revision"))
+    return Citation.objects.filter(in_use)
 
 
 def recheck_against(citations: QuerySet[Citation], new_text: str) -> None:
@@ -85,7 +91,17 @@ def recheck_against(citations: QuerySet[Citation], new_text: str) -> None:
 
 
 def _holds(citation: Citation) -> bool:
+    if citation.verdict == Verdict.WITHDRAWN:
+        return True
     return citation.is_pinned and citation.verdict != Verdict.MISSING
+
+
+def _is_generated(page: Artifact) -> bool:
+    """An agent's words count once a person has accepted them into the library."""
+    if page.origin == Via.DREAM:
+        return True
+    is_reviewed = page.status == Status.ACCEPTED and page.kind != "workshop"
+    return not is_reviewed and page.revisions.filter(via=Via.AGENT).exists()
 
 
 def _pages_already_cited(artifact: Artifact) -> dict[str, Artifact]:

@@ -1,11 +1,11 @@
 from dataclasses import dataclass
 
-from kb.content import Content
+from kb.content import LONGEST_BODY, Content
 from kb.errors import InvalidInput
 from kb.linking.citations import draft_citations, pin_citations
 from kb.linking.rows import bind_links, draft_links, mentions_in_fields
 from kb.markup.references import find_references
-from kb.models import Artifact, Citation, Link
+from kb.models import Artifact, Citation, Link, Revision
 
 MOST_REFERENCES = 10_000
 
@@ -17,13 +17,16 @@ class DraftReferences:
 
 
 def draft_references(
-    artifact: Artifact, content: Content, *, resolve: bool = True
+    artifact: Artifact, content: Content, *, resolve: bool = True, restoring: Revision | None = None
 ) -> DraftReferences:
     """The rows that saving `content` would store. A preview uses them too, so the two agree."""
     found = find_references(content.body)
     if len(found.mentions) + len(found.claims) > MOST_REFERENCES:
         raise InvalidInput(f"A page may have at most {MOST_REFERENCES:,} links and citations.")
-    links = draft_links(artifact, [*found.mentions, *mentions_in_fields(content.fields)])
+    if sum(len(claim.quote) + len(claim.target.written) for claim in found.claims) > LONGEST_BODY:
+        raise InvalidInput(f"A page's citations may quote at most {LONGEST_BODY:,} characters.")
+    mentions = [*found.mentions, *mentions_in_fields(content.fields)]
+    links = draft_links(artifact, mentions, restoring=restoring)
     citations = draft_citations(artifact, found.claims)
     if resolve:
         bind_links(artifact.space_id, links)

@@ -17,9 +17,13 @@ def links_of(revision: Revision) -> list[Link]:
     return list(links.defer("target__body", "target__names", "snapshot__text").order_by("id"))
 
 
-def draft_links(artifact: Artifact, mentions: Sequence[Mention]) -> list[Link]:
+def draft_links(
+    artifact: Artifact, mentions: Sequence[Mention], *, restoring: Revision | None = None
+) -> list[Link]:
     """Unsaved rows. A link whose text the head revision has too keeps the target it has there."""
-    earlier = {link.key: link for link in links_of(artifact.head)} if artifact.head else {}
+    rows = [link for known in (restoring, artifact.head) if known for link in links_of(known)]
+    earlier = {link.key: link for link in rows}
+    versions = {(link.key, link.relation): link.target_version for link in rows}
     links: dict[tuple[str, str, bool], Link] = {}
     for mention in mentions:
         key, relation = mention.target.key, mention.relation
@@ -34,7 +38,9 @@ def draft_links(artifact: Artifact, mentions: Sequence[Mention]) -> list[Link]:
             reason=relation.reason if relation else "",
         )
         if before := earlier.get(key):
-            link.target, link.target_version = before.target, before.target_version
+            link.target = before.target
+            if before.target:
+                link.target_version = versions.get((key, link.relation)) or before.target.version
             link.attachment, link.snapshot = before.attachment, before.snapshot
         links.setdefault((key, link.relation, link.inverse), link)
     return list(links.values())

@@ -9,6 +9,8 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
+from kb.markup.leftovers import leftovers_plugin
+from kb.markup.limits import Budget, TooIntricate, limits_plugin
 from kb.markup.wikilinks import WIKILINK, Target, parse_href, parse_wikilink
 
 _CITATION = re.compile(
@@ -32,11 +34,18 @@ class Parsed:
     tokens: list[Token]
     # By footnote label.
     citations: dict[str, CitationSource]
+    # Its markup was too intricate to read, so the tokens hold the body as plain text.
+    is_plain: bool = False
 
 
 def parse(body: str) -> Parsed:
     citations: dict[str, CitationSource] = {}
-    tokens = MARKDOWN.parse(body.removeprefix("\ufeff"), {"citations": citations})
+    text = body.removeprefix("\ufeff")
+    try:
+        tokens = MARKDOWN.parse(text, {"citations": citations, "budget": Budget(text)})
+    except TooIntricate:
+        lines = [0, text.count("\n") + 1]
+        return Parsed([Token("code_block", "code", 0, map=lines, content=text)], {}, is_plain=True)
     return Parsed(tokens, citations)
 
 
@@ -69,7 +78,7 @@ def _lift_citations(state: StateCore) -> None:
         inline = tokens[index + 2]
         if source := _citation_source(inline.content):
             state.env.setdefault("citations", {})[token.meta["label"]] = source
-            inline.content = ""
+            token.meta["citing_text"], inline.content = inline.content, ""
 
 
 def _citation_source(footnote: str) -> CitationSource | None:
@@ -107,6 +116,7 @@ def new_parser() -> MarkdownIt:
     # Otherwise "setup.py" and "README.md" would become links to Paraguay and Moldova.
     parser.linkify.set({"fuzzy_link": False})  # type: ignore[union-attr]
     parser.use(footnote_plugin, inline=False)
+    parser.use(leftovers_plugin).use(limits_plugin)
     parser.inline.ruler.before("link", "wikilink", _wikilink)
     parser.core.ruler.before("inline", "lift_citations", _lift_citations)
     parser.core.ruler.before("inline", "mark_callouts", _mark_callouts)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from markdown_it.token import Token
 
+from kb.markup.limits import Budget, TooIntricate
 from kb.markup.parser import MARKDOWN, parse
 
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -26,7 +27,11 @@ def tokens_text(tokens: Iterable[Token] | None) -> str:
 
 def inline_text(markdown: str) -> str:
     """One paragraph without its markup; links are reduced to their labels."""
-    return " ".join(tokens_text(MARKDOWN.parseInline(markdown)[0].children).split())
+    try:
+        text = tokens_text(MARKDOWN.parseInline(markdown, {"budget": Budget(markdown)})[0].children)
+    except TooIntricate:
+        text = markdown
+    return " ".join(text.split())
 
 
 def plain_text(body: str) -> str:

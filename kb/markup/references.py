@@ -18,6 +18,7 @@ _HTML_ADDRESS = re.compile(
     r"<(?:a|img)\s[^<>]{0,500}?\b(?:href|src)\s*=\s*[\"']([^\"'<>]+)[\"']", re.IGNORECASE
 )
 _LONGEST_CONTEXT = 400
+_LONGEST_CLAIM = 4_000
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ class _Paragraph:
     def sentence_at(self, offset: int) -> str:
         found = bisect_right(self.spans, offset, key=lambda span: span[0])
         start, end = self.spans[max(0, found - 1)]
+        if end - start > _LONGEST_CLAIM:
+            return self.text[start : start + _LONGEST_CLAIM] + "…"
         return self.text[start:end]
 
     def relation_of(self, first: int, last: int) -> Relation | None:

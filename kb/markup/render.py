@@ -16,6 +16,12 @@ from kb.markup.references import link_target
 from kb.markup.sanitise import ANCHOR_PREFIX, OURS, sanitise, show_unknown_tags
 from kb.markup.wikilinks import Target, heading_slug, parse_href
 
+_PLAIN_NOTICE = (
+    f'<blockquote class="{OURS} callout callout-warn"><p>This page has too much markup to format, '
+    "so it is shown as plain text. Split it into smaller pages.</p></blockquote>"
+)
+# Characters of code in one page. What comes after them is shown without colours.
+_MOST_HIGHLIGHTED = 200_000
 _CALLOUT_TONES = {
     **dict.fromkeys(["tip", "hint", "success", "check", "done"], "good"),
     **dict.fromkeys(["warning", "attention", "important", "question", "todo"], "warn"),
@@ -71,6 +77,7 @@ class _Page:
         self.surroundings = surroundings
         self.headings: list[Heading] = []
         self.slugs: Counter[str] = Counter()
+        self.code_length = 0
 
     def render(self) -> Rendered:
         tokens = self._without_citing_footnotes()
@@ -82,6 +89,8 @@ class _Page:
             elif (markup := self._block(token)) is not None:
                 tokens[index] = _raw(markup)
         markup = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
+        if self.parsed.is_plain:
+            markup = _PLAIN_NOTICE + markup
         return Rendered(sanitise(markup, address_of=self._raw_address), self.headings)
 
     def _without_citing_footnotes(self) -> list[Token]:
@@ -101,8 +110,11 @@ class _Page:
     def _anchor(self, heading: Token, inline: Token) -> None:
         text = tokens_text(inline.children)
         slug = heading_slug(text) or "section"
-        anchor = f"{slug}-{self.slugs[slug]}" if self.slugs[slug] else slug
-        self.slugs[slug] += 1
+        anchor = slug
+        while anchor in self.slugs:
+            self.slugs[slug] += 1
+            anchor = f"{slug}-{self.slugs[slug]}"
+        self.slugs[anchor] = 0
         heading.attrSet("id", anchor)
         inline.meta = {"anchor": anchor}
         self.headings.append(Heading(int(heading.tag[1]), text, ANCHOR_PREFIX + anchor))
@@ -110,7 +122,9 @@ class _Page:
     def _block(self, token: Token) -> str | None:
         match token.type:
             case "fence" | "code_block":
-                return code_block_html(token.content, next(iter(token.info.split()), ""))
+                self.code_length += len(token.content)
+                words = token.info.split() if self.code_length <= _MOST_HIGHLIGHTED else []
+                return code_block_html(token.content, next(iter(words), ""))
             case "html_block":
                 return show_unknown_tags(token.content)
             case "blockquote_open" if token.meta:
@@ -177,9 +191,7 @@ class _Page:
 
     def _link_tags(self, target: Target) -> tuple[str, str]:
         if destination := self.surroundings.destinations.get(target.key):
-            slug = quote(heading_slug(target.anchor))
-            fragment = f"#{ANCHOR_PREFIX}{slug}" if slug else ""
-            return f'<a href="{escape(destination.url)}{fragment}">', "</a>"
+            return f'<a href="{escape(_address(destination, target))}">', "</a>"
         title = _title_to_create(target)
         if title and self.surroundings.create_url:
             href = escape(f"{self.surroundings.create_url}?{urlencode({'title': title})}")
@@ -207,7 +219,12 @@ class _Page:
     def _raw_address(self, address: str) -> str:
         target = parse_href(address)
         destination = self.surroundings.destinations.get(target.key) if target else None
-        return destination.url if destination else address
+        return _address(destination, target) if destination and target else address
+
+
+def _address(destination: Destination, target: Target) -> str:
+    slug = quote(heading_slug(target.anchor))
+    return f"{destination.url}#{ANCHOR_PREFIX}{slug}" if slug else destination.url
 
 
 def _raw(markup: str) -> Token:

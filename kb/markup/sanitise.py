@@ -20,6 +20,7 @@ _TAGS = set(
 )
 # Layout that imported READMEs use. The tags go, and what they hold stays.
 _UNWRAPPED = {"center", "font", "picture", "source", "tt"}
+KNOWN_TAGS = _TAGS | _UNWRAPPED
 _CELL = {"align", "colspan", "rowspan"}
 _ATTRIBUTES = {
     "*": {"class", "id", "title"},
@@ -32,17 +33,32 @@ _ATTRIBUTES = {
     "td": _CELL,
     "th": _CELL,
 }
-_TAG = re.compile(r"</?([A-Za-z][^\s/<>]*)[^<>]*>?")
+_ATTRIBUTE = r"""[^\s"'<>/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))?"""
+_MARKUP = re.compile(
+    r"(?P<comment><!--(?:(?!<!--).)*?-->)"
+    rf"|</?(?P<name>[A-Za-z][A-Za-z0-9]*+)(?:\s*+(?<=[\s\"']){_ATTRIBUTE}){{0,50}}+\s*+/?>"
+    r"|<",
+    re.ASCII | re.DOTALL,
+)
+_OWN_IMAGE = re.compile(r"data:image/|/[\w-]")
+# Browsers ignore these within a URL's scheme.
+_BLANKS = re.compile(r"[\x00-\x20]")
 
 
 def show_unknown_tags(markup: str) -> str:
-    """Escape what the sanitiser would drop, so that `<your-token>` stays readable."""
+    """Escape all but whole, known tags, so that `<your-token>` stays readable.
 
-    def keep_or_escape(tag: re.Match[str]) -> str:
-        name = tag[1].lower()
-        return tag[0] if name in _TAGS or name in _UNWRAPPED else html.escape(tag[0])
+    An unfinished tag or comment would swallow what follows it, the renderer's own markup included.
+    """
 
-    return _TAG.sub(keep_or_escape, markup)
+    def keep_or_escape(found: re.Match[str]) -> str:
+        name = (found["name"] or "").lower()
+        # To a browser a vertical tab is not a space, so it would read the tag differently.
+        if name in KNOWN_TAGS and "\v" not in found[0]:
+            return found[0]
+        return "" if found["comment"] else html.escape(found[0])
+
+    return _MARKUP.sub(keep_or_escape, markup)
 
 
 def sanitise(markup: str, *, address_of: Callable[[str], str]) -> str:
@@ -53,9 +69,13 @@ def sanitise(markup: str, *, address_of: Callable[[str], str]) -> str:
             return ANCHOR_PREFIX + value
         if name == "href" and value.startswith("#"):
             return f"#{ANCHOR_PREFIX}{value[1:]}"
-        if name == "href" and value.lstrip().lower().startswith("data:"):
+        if name == "href" and _BLANKS.sub("", value).lower().startswith("data:"):
             return None
-        return address_of(value) if name in ("href", "src") else value
+        if name == "src":
+            # Loading an outside image would tell its host who reads which page.
+            address = address_of(value)
+            return address if _OWN_IMAGE.match(address) else None
+        return address_of(value) if name == "href" else value
 
     return nh3.clean(
         markup,

@@ -4,6 +4,7 @@ from django.core.management.base import CommandParser
 
 from kb.access import Actor, get_visible
 from kb.actions.changesets import undo_changeset
+from kb.jobs.queue import trigger_next
 from kb.jobs.running import give_up, space_lock
 from kb.management.base import OperatorCommand
 from kb.models import ChangeSet
@@ -24,6 +25,7 @@ class Command(OperatorCommand):
             for job in changeset.jobs.filter(finished_at=None):
                 give_up(job, None)
             undone = undo_changeset(actor=actor, changeset_id=changeset.pk)
+        trigger_next(changeset.space_id)
         return {
             "changeset": undone.changeset.pk,
             "undone": changeset.pk,

@@ -1,0 +1,236 @@
+import random
+from contextlib import suppress
+from types import SimpleNamespace
+
+import pytest
+from django.db import transaction
+
+from kb.access import Actor
+from kb.actions import approval, artifacts, changesets, evidence, proposals, spaces, tokens, tree
+from kb.content import Content
+from kb.errors import LorewellError, NotAllowed, NotFound
+from kb.models import Artifact, AuditEvent, Role, Source, Space, Token, User
+
+
+@pytest.fixture
+def actors(reader, contributor, editor, maintainer, agent, outsider, space, other_space):
+    return {
+        "reader": reader,
+        "contributor": contributor,
+        "editor": editor,
+        "maintainer": maintainer,
+        "agent": agent,
+        "dream": Actor.dreaming(space),
+        "outsider": outsider,
+        "foreign dream": Actor.dreaming(other_space),
+        "nobody": Actor(None),
+    }
+
+
+@pytest.fixture
+def world(admin, space, make_page):
+    def within():
+        return admin.within(changesets.open_changeset(actor=admin, space=space, kind="import"))
+
+    def proposal(page):
+        changes = {"body": "Proposed."}
+        return proposals.propose(actor=admin, artifact_id=page.pk, base_version=1, changes=changes)
+
+    plain, steering = within(), within()
+    note = make_page("Note", actor=plain)
+    rule = make_page("Rule", "See [[Note]].", kind="instruction", actor=steering)
+    return SimpleNamespace(
+        space=space,
+        note=note,
+        rule=rule,
+        draft=make_page("Draft", kind="instruction", status="candidate"),
+        task=make_page("Task", kind="workshop"),
+        entity=make_page("Entity", kind="entity", actor=Actor.dreaming(space)),
+        trashed=tree.trash_artifact(actor=admin, artifact_id=make_page("Old").pk),
+        plain=plain.changeset,
+        steering=steering.changeset,
+        for_note=proposal(note),
+        for_rule=proposal(rule),
+        source=Source.objects.create(space=space, kind="folder", name="docs", locator="docs"),
+        user=User.objects.create(name="New", email="new@example.com"),
+    )
+
+
+def on(page, action, **arguments):
+    return lambda a, w: action(actor=a, artifact_id=getattr(w, page).pk, **arguments)
+
+
+def in_space(action, **arguments):
+    return lambda a, w: action(actor=a, space=w.space, **arguments)
+
+
+def in_source(action, **arguments):
+    return lambda a, w: action(actor=a, source=w.source, **arguments)
+
+
+def deciding(proposal, action):
+    return lambda a, w: action(actor=a, proposal_id=getattr(w, proposal).pk)
+
+
+def undoing(name):
+    return lambda a, w: changesets.undo_changeset(actor=a, changeset_id=getattr(w, name).pk)
+
+
+EDIT = {"base_version": 1, "changes": {"body": "Changed."}}
+MAINTAINERS = {"maintainer"}
+EDITORS = MAINTAINERS | {"editor"}
+PEOPLE = EDITORS | {"contributor"}
+WRITERS = PEOPLE | {"agent", "dream"}
+ACTIONS = {
+    "create": (in_space(artifacts.create_artifact, content=Content(title="New")), WRITERS),
+    "edit a note": (on("note", artifacts.edit_artifact, **EDIT), EDITORS),
+    "edit a rule": (on("rule", artifacts.edit_artifact, **EDIT), EDITORS),
+    "edit a task": (on("task", artifacts.edit_artifact, **EDIT), PEOPLE | {"agent"}),
+    "edit an entity": (on("entity", artifacts.edit_artifact, **EDIT), EDITORS | {"dream"}),
+    "change a rule's kind": (
+        on("rule", artifacts.edit_artifact, base_version=1, changes={"kind": "workshop"}),
+        MAINTAINERS,
+    ),
+    "approve": (on("draft", approval.approve_artifact, version=1), MAINTAINERS),
+    "approve together": (
+        lambda a, w: approval.approve_together(actor=a, versions={w.draft.pk: 1}),
+        MAINTAINERS,
+    ),
+    "accept a rule": (on("draft", approval.set_status, status="accepted"), MAINTAINERS),
+    "retire a note": (on("note", approval.set_status, status="retired"), EDITORS),
+    "retire a rule": (on("rule", approval.set_status, status="retired"), MAINTAINERS),
+    "retire a task": (on("task", approval.set_status, status="retired"), PEOPLE),
+    "verify": (on("note", approval.mark_verified, version=1), EDITORS),
+    "move": (on("note", tree.move_artifact, parent_id=None), EDITORS),
+    "trash a note": (on("note", tree.trash_artifact), EDITORS),
+    "trash a rule": (on("rule", tree.trash_artifact), MAINTAINERS),
+    "restore": (on("trashed", tree.restore_from_trash), EDITORS),
+    "propose": (on("rule", proposals.propose, **EDIT), WRITERS),
+    "accept for a note": (deciding("for_note", proposals.accept_proposal), EDITORS),
+    "accept for a rule": (deciding("for_rule", proposals.accept_proposal), MAINTAINERS),
+    "reject for a rule": (deciding("for_rule", proposals.reject_proposal), MAINTAINERS),
+    "open a change set": (in_space(changesets.open_changeset, kind="dream"), WRITERS),
+    "undo": (undoing("plain"), EDITORS),
+    "undo what steers": (undoing("steering"), MAINTAINERS),
+    "save a source": (in_source(evidence.save_source), EDITORS),
+    "snapshot": (in_source(evidence.store_snapshot, path="a.md", text="a"), EDITORS),
+    "attach": (in_source(evidence.store_attachment, path="a.png", content=b"a"), EDITORS),
+    "resolve": (in_space(evidence.resolve_references), EDITORS),
+    "set a contract": (in_space(spaces.set_contract, kind="note", definition={}), MAINTAINERS),
+    "add a member": (
+        lambda a, w: spaces.set_membership(actor=a, space=w.space, user=w.user, role=Role.READER),
+        MAINTAINERS,
+    ),
+    "issue a token": (in_space(tokens.issue_token, role=Role.READER), PEOPLE | {"reader"}),
+    "issue an editor's token": (in_space(tokens.issue_token, role=Role.EDITOR), EDITORS),
+}
+
+
+def outcome(action, actor, world):
+    with transaction.atomic():
+        try:
+            action(actor, world)
+        except (NotAllowed, NotFound) as error:
+            return type(error)
+        finally:
+            transaction.set_rollback(True)
+    return None
+
+
+def test_every_action_against_every_actor(actors, world):
+    strangers = {"outsider", "foreign dream", "nobody"}
+    found, expected = {}, {}
+    for name, (action, allowed) in ACTIONS.items():
+        for who, actor in actors.items():
+            found[name, who] = outcome(action, actor, world)
+            refusal = NotFound if who in strangers else NotAllowed
+            expected[name, who] = None if who in allowed else refusal
+    assert found == expected
+
+
+def test_strangers_see_nothing(actors, world):
+    for who in ["outsider", "foreign dream", "nobody"]:
+        assert not Artifact.objects.visible_to(actors[who]).exists()
+        assert world.space not in Space.objects.visible_to(actors[who])
+        assert not AuditEvent.objects.visible_to(actors[who]).filter(space=world.space).exists()
+
+
+def test_only_a_site_admin_creates_a_space(maintainer):
+    with pytest.raises(NotAllowed):
+        spaces.create_space(actor=maintainer, name="Mine")
+
+
+def test_what_a_new_page_becomes(actors, make_page):
+    def made(who, kind):
+        page = make_page(actor=actors[who], kind=kind, approve=True)
+        return "approved" if page.approved else page.status
+
+    writers = ["agent", "dream", "contributor", "editor", "maintainer"]
+    assert [made(who, "note") for who in writers] == [*["candidate"] * 3, "accepted", "approved"]
+    assert [made(who, "cue") for who in writers] == [*["candidate"] * 4, "approved"]
+
+
+def test_a_token_can_revoke_only_itself(maintainer, agent, space):
+    secret = tokens.issue_token(actor=maintainer, space=space, role=Role.READER)
+    other = tokens.authenticate_token(secret).token
+    with pytest.raises(NotFound):
+        tokens.revoke_token(actor=agent, token_id=other.pk)
+    tokens.revoke_token(actor=agent, token_id=agent.token.pk)
+    tokens.revoke_token(actor=maintainer, token_id=other.pk)
+    assert tokens.authenticate_token(secret) is None
+    assert not Token.objects.filter(revoked_at=None).exists()
+
+
+def test_a_token_sinks_with_its_owners_role(admin, maintainer, space):
+    secret = tokens.issue_token(actor=maintainer, space=space, role=Role.MAINTAINER)
+    spaces.set_membership(actor=admin, space=space, user=maintainer.user, role=Role.READER)
+    assert tokens.authenticate_token(secret).role_in(space.pk) == Role.READER
+
+
+def random_action(chance, actor, world):
+    page = chance.choice([world.rule, *Artifact.objects.order_by("created_at")])
+    page.refresh_from_db()
+    at = {"actor": actor, "artifact_id": page.pk}
+    kind = chance.choice(["note", "workshop", "instruction", "decision"])
+    body = f"supersedes: [[Rule]]\n\n{chance.random()}"
+    edit = {
+        "base_version": page.version,
+        "changes": chance.choice([{"body": body}, {"kind": kind}, {"title": "Rule"}]),
+    }
+    status = chance.choice(["accepted", "candidate", "retired", "superseded"])
+    content = Content(title="Rule", kind=kind, body=body)
+    operation = chance.choice(["edit", "retire", "supersede"])
+    return chance.choice(
+        [
+            lambda: artifacts.create_artifact(
+                actor=actor, space=world.space, content=content, approve=True
+            ),
+            lambda: artifacts.edit_artifact(**at, **edit),
+            lambda: approval.set_status(**at, status=status),
+            lambda: approval.approve_artifact(**at, version=page.version),
+            lambda: tree.trash_artifact(**at),
+            lambda: tree.restore_from_trash(**at),
+            lambda: proposals.accept_proposal(
+                actor=actor, proposal_id=proposals.propose(**at, **edit, operation=operation).pk
+            ),
+            lambda: chance.choice(list(ACTIONS.values()))[0](actor, world),
+        ]
+    )
+
+
+def test_nobody_below_a_maintainer_changes_what_is_approved(actors, world):
+    def in_force():
+        approved = Artifact.objects.exclude(approved=None)
+        return list(
+            approved.values_list("pk", "status", "trashed_at", "approved", "approved__body")
+        )
+
+    before = in_force()
+    assert len(before) == 1
+    lesser = [actors[who] for who in ["editor", "contributor", "agent", "dream"]]
+    lesser += [actors["editor"], actors["editor"].importing()]
+    chance = random.Random(1)
+    for _ in range(250):
+        with suppress(LorewellError):
+            random_action(chance, chance.choice(lesser), world)()
+        assert in_force() == before
