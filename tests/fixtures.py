@@ -1,9 +1,14 @@
 """Spaces, people and pages that most tests start from."""
 
 import itertools
+import json
+import shutil
 
 import pytest
+from django.test import Client
 
+from ingest.jobs import import_now
+from ingest.origins import open_origin
 from kb.access import Actor
 from kb.actions.accounts import operator
 from kb.actions.artifacts import create_artifact, edit_artifact
@@ -94,3 +99,49 @@ def edit_page(admin):
         )
 
     return edit
+
+
+@pytest.fixture
+def browse(db):
+    """A test client that is signed in as an actor."""
+
+    def client_for(actor):
+        client = Client()
+        client.force_login(actor.user)
+        return client
+
+    return client_for
+
+
+@pytest.fixture
+def call_api(space):
+    """`call_api(editor)("GET", "/artifacts/…")`, with a token at the actor's own role."""
+
+    def caller(actor, *, is_agent=False, space=space):
+        role = actor.role_in(space.pk)
+        secret = issue_token(actor=actor, space=space, role=role, is_agent=is_agent)
+        client = Client(headers={"Authorization": f"Bearer {secret}"})
+
+        def call(method, path, body=None):
+            data = body if isinstance(body, str) else json.dumps(body) if body else ""
+            return client.generic(method, f"/api/v1{path}", data, "application/json")
+
+        return call
+
+    return caller
+
+
+@pytest.fixture
+def import_files(admin, space, tmp_path):
+    """Makes a folder hold exactly `files`, and imports it."""
+
+    def run(files, *, actor=admin, space=space, folder="handbook", **options):
+        root = tmp_path / folder
+        shutil.rmtree(root, ignore_errors=True)
+        for path, content in files.items():
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            (root / path).write_bytes(content.encode() if isinstance(content, str) else content)
+        with open_origin(str(root)) as origin:
+            return import_now(actor=actor, space=space, origin=origin, **options)
+
+    return run

@@ -1,0 +1,11 @@
+from django.urls import include, path
+
+# The store comes first: it registers the path converters that the others use.
+urlpatterns = [
+    path("", include("kb.urls")),
+    path("", include("ingest.urls")),
+    path("", include("dreaming.urls")),
+]
+
+handler404 = "kb.views.errors.not_found"
+handler500 = "kb.views.errors.server_error"

@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+
+
+class IngestConfig(AppConfig):
+    name = "ingest"
+
+    def ready(self) -> None:
+        from ingest.jobs import IMPORT_JOB
+        from kb.holders import Treatment, declare_content_free, register_text
+        from kb.jobs.registry import register_job
+
+        register_job(IMPORT_JOB)
+        register_text("ingest.ImportRun", "name report error", Treatment.REWRITE)
+        register_text("ingest.ImportRun", "sealed", Treatment.DISCARD)
+        register_text("ingest.ImportedPage", "key content parent_key", Treatment.REWRITE)
+        declare_content_free("ingest.ImportedPage", "status", holds="a fixed word")

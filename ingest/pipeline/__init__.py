@@ -1,0 +1,1 @@
+"""The one way in: scrub, snapshot, convert, then link."""

@@ -1,0 +1,154 @@
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import ninja
+from django.db.models import Value
+from django.db.models.functions import Coalesce
+from ninja import Query, Router
+
+from kb.access import Actor, get_artifact, get_space
+from kb.actions.artifacts import EditConflict, create_artifact
+from kb.actions.submissions import submit_change
+from kb.api import schemas
+from kb.api.base import PROBLEMS, ApiRequest, Problem
+from kb.content import Content
+from kb.contracts.definitions import contract_for
+from kb.contracts.findings import check
+from kb.linking.backlinks import backlinks_of
+from kb.linking.rows import links_of
+from kb.markup.relations import Relation
+from kb.models import Artifact, Link, Status
+
+MOST_ITEMS = 1000
+
+router = Router(tags=["artifacts"])
+
+
+@router.get("/spaces/{space}/artifacts", response={200: schemas.ArtifactList, PROBLEMS: Problem})
+def list_artifacts(
+    request: ApiRequest,
+    space: str,
+    kind: str | None = None,
+    status: Status | None = None,
+    limit: Annotated[int, Query(ge=0, description=f"At most {MOST_ITEMS} are given.")] = 100,
+    offset: Annotated[int, Query(ge=0, le=2**31)] = 0,
+) -> dict[str, Any]:
+    """Oldest first."""
+    actor = request.auth
+    found = get_space(actor, space)
+    artifacts = Artifact.objects.visible_to(actor).filter(space=found)
+    if kind:
+        shown_kind = Coalesce("approved__kind" if actor.is_agent else Value(None), "kind")
+        artifacts = artifacts.alias(shown=shown_kind).filter(
+            shown=contract_for(found.pk, kind).kind
+        )
+    if status:
+        artifacts = artifacts.filter(status=status)
+    ordered = artifacts.select_related("space", "head", "approved").order_by("created_at", "pk")
+    page = ordered.defer("body")[offset : offset + min(limit, MOST_ITEMS)]
+    return {"items": [_item(actor, artifact) for artifact in page], "count": artifacts.count()}
+
+
+@router.post("/spaces/{space}/artifacts", response={201: schemas.ArtifactOut, PROBLEMS: Problem})
+def add_artifact(request: ApiRequest, space: str, new: schemas.NewArtifact) -> ninja.Status[Any]:
+    actor = request.auth
+    found = get_space(actor, space)
+    # What steers agents is approved only when the caller says so.
+    steers = contract_for(found.pk, new.kind).steers
+    artifact = create_artifact(
+        actor=actor,
+        space=found,
+        content=Content(**new.model_dump(exclude={"parent", "status"})),
+        status=new.status or (Status.CANDIDATE if steers else Status.ACCEPTED),
+        approve=new.status == Status.ACCEPTED,
+        parent_id=new.parent,
+    )
+    return ninja.Status(201, _whole(actor, artifact))
+
+
+@router.get("/artifacts/{id}", response={200: schemas.ArtifactOut, PROBLEMS: Problem})
+def read_artifact(request: ApiRequest, id: str) -> dict[str, Any]:
+    """An agent gets the approved version where there is one."""
+    return _whole(request.auth, get_artifact(request.auth, id))
+
+
+@router.patch(
+    "/artifacts/{id}",
+    response={
+        200: schemas.ArtifactOut,
+        202: schemas.Proposed,
+        409: schemas.Conflict,
+        PROBLEMS: Problem,
+    },
+)
+def change_artifact(
+    request: ApiRequest, id: str, change: schemas.ArtifactChange
+) -> ninja.Status[Any]:
+    """Merges with later versions. A caller who may only propose the change gets 202."""
+    actor = request.auth
+    try:
+        submitted = submit_change(
+            actor=actor,
+            artifact_id=id,
+            base_version=change.base_version,
+            changes=change.model_dump(
+                exclude={"base_version", "status", "summary"}, exclude_none=True
+            ),
+            status=change.status,
+            summary=change.summary,
+        )
+    except EditConflict as conflict:
+        return ninja.Status(409, {**_whole(actor, conflict.current), "detail": str(conflict)})
+    artifact = _whole(actor, submitted.artifact)
+    if submitted.proposal:
+        return ninja.Status(202, {**artifact, "proposal": submitted.proposal.pk})
+    return ninja.Status(200, artifact)
+
+
+def _item(actor: Actor, artifact: Artifact) -> dict[str, Any]:
+    revision = artifact.revision_for(actor)
+    return {
+        **revision.content.as_dict(),
+        "id": artifact.pk,
+        "space": artifact.space.slug,
+        "parent": artifact.parent_id,
+        "status": artifact.status,
+        "version": revision.version,
+        "approved": revision.pk == artifact.approved_id,
+        "origin": artifact.origin,
+        "updated_at": revision.created_at,
+        "url": artifact.get_absolute_url(),
+    }
+
+
+def _whole(actor: Actor, artifact: Artifact) -> dict[str, Any]:
+    revision = artifact.revision_for(actor)
+    links, citations = links_of(revision), list(revision.citations.all())
+    contract = contract_for(artifact.space_id, revision.kind)
+    findings = check(
+        contract, revision.content, links=links, citations=citations, artifact=artifact
+    )
+    return {
+        **_item(actor, artifact),
+        "findings": [asdict(finding) for finding in findings],
+        "claims": [
+            {
+                "text": citation.claim,
+                "quote": citation.quote,
+                "verdict": citation.verdict,
+                "url": citation.get_absolute_url() if citation.is_pinned else None,
+            }
+            for citation in citations
+        ],
+        "links": [_link(link) for link in links],
+        "backlinks": [{"id": b.id, "title": b.title} for b in backlinks_of(actor, artifact)],
+    }
+
+
+def _link(link: Link) -> dict[str, Any]:
+    label = Relation(link.relation, link.inverse).label if link.relation else ""
+    return {
+        "text": link.written,
+        "relation": label.replace(" ", "-") or None,
+        "target": link.destination.pk if link.destination else None,
+    }

@@ -1,0 +1,117 @@
+from datetime import datetime
+from typing import Any
+
+from ninja import Field, Schema
+
+from kb.models import Status
+
+
+class NewArtifact(Schema):
+    kind: str = "note"
+    title: str
+    description: str = ""
+    body: str = ""
+    fields: dict[str, Any] = {}
+    tags: list[str] = []
+    aliases: list[str] = []
+    parent: str | None = None
+    status: Status | None = Field(
+        None,
+        description="`accepted` from a maintainer approves it. What the caller or the contract "
+        "cannot accept is saved as a candidate.",
+    )
+
+
+class ArtifactChange(Schema):
+    base_version: int = Field(description="The version that the change was made to.", le=2**31 - 1)
+    kind: str | None = None
+    title: str | None = None
+    description: str | None = None
+    body: str | None = None
+    fields: dict[str, Any] | None = Field(None, description="Replaces all the fields.")
+    tags: list[str] | None = None
+    aliases: list[str] | None = None
+    status: Status | None = None
+    summary: str = Field("", description="Why, for the history or for a reviewer.")
+
+
+class ArtifactItem(Schema):
+    id: str
+    space: str
+    parent: str | None
+    kind: str
+    title: str
+    description: str
+    body: str
+    fields: dict[str, Any]
+    tags: list[str]
+    aliases: list[str]
+    status: Status
+    version: int
+    approved: bool = Field(description="Whether a maintainer approved this very version.")
+    origin: str = Field(description="`person`, `agent`, `import` or `dream`.")
+    updated_at: datetime
+    url: str
+
+
+class ArtifactList(Schema):
+    items: list[ArtifactItem]
+    count: int
+
+
+class FindingOut(Schema):
+    rule: str
+    severity: str
+    message: str
+    fix: str
+
+
+class ClaimOut(Schema):
+    text: str
+    quote: str
+    verdict: str
+    url: str | None = Field(description="The quotation, highlighted in its pinned source.")
+
+
+class LinkOut(Schema):
+    text: str
+    relation: str | None
+    target: str | None = Field(description="The id of a page or file; null for a red link.")
+
+
+class BacklinkOut(Schema):
+    id: str
+    title: str
+
+
+class ArtifactOut(ArtifactItem):
+    findings: list[FindingOut]
+    claims: list[ClaimOut]
+    links: list[LinkOut]
+    backlinks: list[BacklinkOut]
+
+
+class Proposed(ArtifactOut):
+    """The page, unchanged, and the proposal that now waits for review."""
+
+    proposal: str
+
+
+class Conflict(ArtifactOut):
+    """The page as it is now."""
+
+    detail: str
+
+
+class SearchResult(Schema):
+    id: str
+    title: str
+    kind: str
+    status: Status
+    snippet: str
+    snippet_html: str = Field(description="Escaped, with `<mark>` round the words that matched.")
+    url: str
+
+
+class SearchResults(Schema):
+    results: list[SearchResult]

@@ -1,0 +1,24 @@
+from typing import Annotated, Any
+
+from ninja import Query, Router
+
+from kb.access import get_space
+from kb.api.base import PROBLEMS, ApiRequest, Problem
+from kb.api.schemas import SearchResults
+from kb.search.query import MOST_RESULTS, search
+
+router = Router(tags=["search"])
+
+
+@router.get("/spaces/{space}/search", response={200: SearchResults, PROBLEMS: Problem})
+def search_space(
+    request: ApiRequest,
+    space: str,
+    q: str,
+    limit: Annotated[int, Query(ge=1, description=f"At most {MOST_RESULTS} are given.")] = 10,
+    kind: str | None = None,
+) -> dict[str, Any]:
+    actor = request.auth
+    found = get_space(actor, space)
+    hits = search(actor=actor, space=found, query=q, limit=min(limit, MOST_RESULTS), kind=kind)
+    return {"results": [{**hit.as_json(), "snippet_html": hit.snippet_html} for hit in hits]}

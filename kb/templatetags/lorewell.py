@@ -1,0 +1,59 @@
+"""Tags and filters that every template has."""
+
+import re
+from datetime import datetime
+
+from django import template
+from django.utils import timezone
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.timesince import timesince
+
+from kb.models import Revision, Via
+
+register = template.Library()
+
+_TONES = {
+    **dict.fromkeys(["accepted", "supported", "done", "approved"], "good"),
+    **dict.fromkeys(["candidate", "stale", "superseded", "queued", "running", "warning"], "warn"),
+    **dict.fromkeys(["rejected", "contradicted", "missing", "failed", "error"], "bad"),
+}
+
+
+@register.simple_tag
+def chip(word: str) -> SafeString:
+    """A status, verdict or kind, coloured by what it means."""
+    label = word.replace("-", " ").capitalize()
+    return format_html('<span class="chip {}">{}</span>', _TONES.get(word, ""), label)
+
+
+@register.filter
+def with_code(text: str) -> SafeString:
+    """Titles and descriptions are plain text, except for `code`."""
+    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@register.filter
+def ago(moment: datetime) -> SafeString:
+    is_fresh = (timezone.now() - moment).total_seconds() < 60
+    words = "just now" if is_fresh else f"{timesince(moment, depth=1)} ago"
+    exact = f"{moment:%d %B %Y, %H:%M} UTC"
+    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact, words)
+
+
+@register.filter
+def byline(change: Revision) -> str:
+    """Who or what made a revision or a proposal."""
+    person = change.author.name if change.author else ""
+    return {
+        Via.AGENT.value: f"{person}’s agent",
+        Via.IMPORT.value: f"{person}’s import",
+        Via.DREAM.value: "dreaming",
+    }.get(change.via, person)
+
+
+@register.filter
+def counted(number: int, noun: str) -> str:
+    """`3|counted:"page"` gives "3 pages"; an irregular plural follows a comma."""
+    singular, _, plural = noun.partition(",")
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

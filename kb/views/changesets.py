@@ -1,0 +1,62 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_GET, require_POST
+
+from kb.access import Actor, get_visible
+from kb.actions.changesets import role_to_undo, undo_changeset
+from kb.diffs import diff_content
+from kb.models import Change, ChangeSet
+from kb.views.base import paged, render_in_space, screen
+
+_CHANGES_PER_PAGE = 25
+
+
+@screen
+@require_GET
+def changeset(request: HttpRequest, actor: Actor, changeset_id: str) -> HttpResponse:
+    found = get_visible(ChangeSet.objects.visible_to(actor), "change set", pk=changeset_id)
+    changes = found.changes.select_related("artifact", "revision_before", "revision_after")
+    rows = paged(request, changes.order_by("pk"), _CHANGES_PER_PAGE)
+    may_undo = (
+        found.kind != ChangeSet.Kind.UNDO
+        and not found.undone_by_id
+        and actor.has_role(found.space_id, role_to_undo(found))
+    )
+    context = {
+        "changeset": found,
+        "rows": rows,
+        "entries": [_entry(change) for change in rows],
+        "kept": changes.filter(later_edit_kept=True),
+        "may_undo": may_undo and rows.paginator.count,
+    }
+    section = "dreams" if found.kind == ChangeSet.Kind.DREAM else "sources"
+    return render_in_space(request, actor, found.space, "changeset.html", context, section=section)
+
+
+@screen
+@require_POST
+def undo(request: HttpRequest, actor: Actor, changeset_id: str) -> HttpResponse:
+    undone = undo_changeset(actor=actor, changeset_id=changeset_id)
+    messages.success(request, f"Undone. Pages put back: {len(undone.reverted):,}.")
+    return redirect("changeset", changeset_id)
+
+
+def _entry(change: Change) -> dict[str, object]:
+    before, after = change.revision_before, change.revision_after
+    was, now = change.state_before, change.state_after
+    happenings = {
+        "created": before is None,
+        "edited": before not in (None, after),
+        now["status"]: before is not None and was["status"] != now["status"],
+        "approved": now["approved_id"] not in (None, was.get("approved_id")),
+        "moved": before is not None and was["parent_id"] != now["parent_id"],
+        "trashed" if now["is_trashed"] else "restored": was.get("is_trashed", False)
+        != now["is_trashed"],
+    }
+    return {
+        "page": change.artifact,
+        "title": after.title,
+        "happenings": [word for word, happened in happenings.items() if happened] or ["reordered"],
+        "diffs": diff_content(before.content if before else None, after.content),
+    }

@@ -1,0 +1,48 @@
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_GET
+
+from kb.access import Actor, get_artifact, get_visible
+from kb.diffs import diff_content
+from kb.views.base import paged, render_in_space, screen, whole_number
+from kb.views.presenting import show_revision
+
+
+@screen
+@require_GET
+def history(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
+    artifact = get_artifact(actor, page_id)
+    revisions = artifact.revisions.select_related("author").defer("body").order_by("-version")
+    context = {"rows": paged(request, revisions)}
+    return render_in_space(
+        request, actor, artifact.space, "pages/history.html", context, page=artifact
+    )
+
+
+@screen
+@require_GET
+def revision(request: HttpRequest, actor: Actor, page_id: str, version: int) -> HttpResponse:
+    artifact = get_artifact(actor, page_id)
+    found = get_visible(artifact.revisions.all(), "version", version=version)
+    context = {"revision": found, "shown": show_revision(actor, artifact, found)}
+    return render_in_space(
+        request, actor, artifact.space, "pages/revision.html", context, page=artifact
+    )
+
+
+@screen
+@require_GET
+def compare(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
+    artifact = get_artifact(actor, page_id)
+    last = whole_number(request.GET.get("to", str(artifact.version)), "version")
+    first = whole_number(request.GET.get("from", str(max(last - 1, 0))), "version")
+    first, last = sorted([first, last])
+    after = get_visible(artifact.revisions.all(), "version", version=last)
+    before = artifact.revisions.filter(version=first).first()
+    context = {
+        "before": before,
+        "after": after,
+        "diffs": diff_content(before.content if before else None, after.content),
+    }
+    return render_in_space(
+        request, actor, artifact.space, "pages/compare.html", context, page=artifact
+    )

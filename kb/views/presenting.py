@@ -1,0 +1,148 @@
+"""A page's content made ready to show, whether it is saved or a draft."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from kb.access import Actor
+from kb.content import Content
+from kb.contracts.definitions import Contract, contract_for
+from kb.contracts.findings import Finding, check
+from kb.linking.citations import citations_of, text_of
+from kb.linking.rows import links_of
+from kb.markup.plain import inline_text
+from kb.markup.relations import Relation
+from kb.markup.render import CitationMark, Destination, Heading, Surroundings, render
+from kb.models import Artifact, Attachment, Citation, Link, Revision, Role
+
+
+@dataclass(frozen=True)
+class EvidenceCard:
+    number: int
+    title: str
+    quote: str
+    verdict: str
+    place: str
+    url: str
+
+
+@dataclass(frozen=True)
+class TypedLink:
+    relation: str
+    id: str
+    title: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Shown:
+    content: Content
+    contract: Contract
+    lede: str
+    html: SafeString
+    headings: list[Heading]
+    fields: list[tuple[str, Any]]
+    frontmatter: list[tuple[str, str]]
+    evidence: list[EvidenceCard]
+    typed_links: list[TypedLink]
+    findings: list[Finding]
+
+
+def show_revision(actor: Actor, artifact: Artifact, revision: Revision) -> Shown:
+    return show(actor, artifact, revision.content, links_of(revision), citations_of(revision))
+
+
+def show(
+    actor: Actor,
+    artifact: Artifact,
+    content: Content,
+    links: Sequence[Link],
+    citations: Sequence[Citation],
+) -> Shown:
+    contract = contract_for(artifact.space_id, content.kind)
+    cards = {citation.label: _card(citation) for citation in citations}
+    may_create = actor.has_role(artifact.space_id, Role.CONTRIBUTOR)
+    surroundings = Surroundings(
+        destinations={link.key: to for link in links if (to := _destination(link))},
+        citations={label: CitationMark(card.url, card.verdict) for label, card in cards.items()},
+        create_url=reverse("new-page", args=[artifact.space.slug]) if may_create else "",
+    )
+    rendered = render(content.body, surroundings)
+    saved = artifact if artifact.head_id else None
+    return Shown(
+        content=content,
+        contract=contract,
+        lede=_lede(content),
+        frontmatter=_frontmatter(content),
+        html=mark_safe(rendered.html),
+        headings=rendered.headings,
+        fields=_labelled_fields(contract, content),
+        evidence=list(cards.values()),
+        typed_links=_typed_links(links),
+        findings=check(contract, content, links=links, citations=citations, artifact=saved),
+    )
+
+
+def _lede(content: Content) -> str:
+    """The description, unless it only repeats how the text opens."""
+    description = _letters(content.description)
+    return "" if description in _letters(inline_text(content.body[:700])) else content.description
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _frontmatter(content: Content) -> list[tuple[str, str]]:
+    kept = content.fields.get("frontmatter")
+    return [(name, _as_text(kept[name])) for name in kept] if isinstance(kept, dict) else []
+
+
+def _destination(link: Link) -> Destination | None:
+    found = link.destination
+    if found is None:
+        return None
+    title = found.title if isinstance(found, Artifact) else found.path
+    is_image = isinstance(found, Attachment) and found.is_image
+    return Destination(found.get_absolute_url(), title, is_image)
+
+
+def _card(citation: Citation) -> EvidenceCard:
+    evidence = citation.cited_revision or citation.snapshot
+    title, place = citation.written, "No such source here"
+    if isinstance(evidence, Revision):
+        title, place = evidence.title, f"Version {evidence.version}"
+    elif evidence:
+        title, place = evidence.path, evidence.source.name
+    if evidence and citation.start is not None:
+        first, last = (
+            text_of(evidence).count("\n", 0, i) + 1 for i in (citation.start, citation.end)
+        )
+        place += f" · line {first}" if first == last else f" · lines {first}–{last}"
+    url = citation.get_absolute_url() if evidence and citation.pk else ""
+    quote = inline_text(citation.quote) or citation.quote
+    return EvidenceCard(citation.number, title, quote, citation.verdict, place, url)
+
+
+def _typed_links(links: Sequence[Link]) -> list[TypedLink]:
+    return [
+        TypedLink(Relation(link.relation, link.inverse).label, page.pk, page.title, link.reason)
+        for link in links
+        if link.relation and isinstance(page := link.destination, Artifact)
+    ]
+
+
+def _labelled_fields(contract: Contract, content: Content) -> list[tuple[str, Any]]:
+    values = ((name, contract.field_value(content.fields, name)) for name in contract.fields)
+    return [
+        (contract.fields[name].get("title", name), _as_text(value))
+        for name, value in values
+        if value not in (None, "", [])
+    ]
+
+
+def _as_text(value: Any) -> str:
+    return ", ".join(f"`{item}`" for item in value) if isinstance(value, list) else str(value)
