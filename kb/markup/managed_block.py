@@ -1,41 +1,94 @@
 """The part of an agent file that Lorewell owns. The compiler writes it; imports skip it."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
 
-BEGIN = "<!-- lorewell:begin"
-END = "<!-- lorewell:end"
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
-_MARKER_OR_FENCE = re.compile(
-    r"^\ufeff?(?:(?P<marker><!-- lorewell:(?:begin|end))| {0,3}(?P<fence>`{3,}|~{3,}))"
-    r"(?P<rest>[^\n]*)\n?",
-    re.MULTILINE,
-)
+from kb.errors import InvalidInput
+from kb.markup.unclosed import missing_closer
+
+BEGIN = "<!-- lorewell:begin (written by `lorewell compile`; edit the wiki, not this block) -->"
+END = "<!-- lorewell:end -->"
+
+_OPENING = r"(<!--[ \t]*lorewell)[ \t]*:[ \t]*(begin|end)\b"
+_MARKER_LINE = re.compile(rf" {{0,3}}{_OPENING}(?P<closing>(?:(?!-->).)*-->\s*$)?", re.IGNORECASE)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_FRONTMATTER = re.compile(r"\ufeff?(?:---[ \t]*(\r\n?|\n)\w+:.*?\1---[ \t]*\1)?", re.DOTALL)
+_BLOCKS = MarkdownIt("commonmark").disable("inline")
 
 
-def find_block(text: str) -> tuple[int, int] | None:
-    """The span of the first complete block, markers included.
-
-    Markers shown inside a code fence are an example, not a block.
-    """
-    start: int | None = None
-    fence = ""
-    for match in _MARKER_OR_FENCE.finditer(text):
-        if start is not None and match["marker"] == END:
-            return start, match.end()
-        if match["marker"] == BEGIN and not fence:
-            start = match.start("marker")
-        elif match["fence"] and start is None:
-            fence = _fence_after(fence, match["fence"], match["rest"])
-    return None
+@dataclass(frozen=True)
+class _Marker:
+    name: str
+    line: int
+    start: int
+    end: int
+    is_intact: bool
 
 
 def without_block(text: str) -> str:
-    while span := find_block(text):
-        text = text[: span[0]] + text[span[1] :]
+    """A damaged block stays, since nobody can tell where it ends."""
+    for begin, end in reversed(list(pairwise(_markers(text)))):
+        if (begin.name, end.name) == ("begin", "end") and begin.is_intact and end.is_intact:
+            text = text[: begin.start] + text[end.end :]
     return text
 
 
-def _fence_after(open_fence: str, run: str, rest: str) -> str:
-    if not open_fence:
-        return "" if run[0] == "`" and "`" in rest else run
-    return "" if run.startswith(open_fence) and not rest.strip() else open_fence
+def text_around_block(text: str, *, newline: str, file_name: str) -> tuple[str, str]:
+    """What comes before and after the block, or the place where a first block belongs."""
+    if markers := list(_markers(text)):
+        if problem := _problem_with(markers):
+            raise InvalidInput(
+                f"{file_name} was left as it is: {problem}. "
+                "Repair the markers, or delete the block with both of them."
+            )
+        return text[: markers[0].start], text[markers[1].end :]
+    written = text.removeprefix("\ufeff")
+    tokens = _parse(written)
+    if tokens and missing_closer(tokens[-1]):
+        # Below an unclosed fence or comment, the block would be part of it.
+        top = _FRONTMATTER.match(text)
+        return (text[: top.end()], text[top.end() :]) if top else ("", text)
+    last_line = _LINE.findall(written)[-1] if written else "\n"
+    gap = (not last_line.endswith(("\r", "\n"))) + bool(last_line.strip())
+    return text + newline * gap, ""
+
+
+def marked(content: str) -> str:
+    """The block that holds `content`, in which nothing can pass for a marker."""
+    defused = re.sub(_OPENING, r"\1-\2", content, flags=re.IGNORECASE)
+    return f"{BEGIN}\n{defused}\n{END}\n"
+
+
+def _markers(text: str) -> Iterator[_Marker]:
+    """Markers shown inside a code fence are an example, not a block."""
+    if not re.search(_OPENING, text, re.IGNORECASE):
+        return
+    fences = (token.map for token in _parse(text) if token.type == "fence")
+    fenced = {line for lines in fences if lines for line in range(*lines)}
+    is_inside = False
+    for number, line in enumerate(_LINE.finditer(text, int(text.startswith("\ufeff")))):
+        if (marker := _MARKER_LINE.match(line[0])) and (is_inside or number not in fenced):
+            name = marker[2].lower()
+            is_inside = name == "begin"
+            yield _Marker(name, number + 1, line.start(), line.end(), bool(marker["closing"]))
+
+
+def _problem_with(markers: list[_Marker]) -> str | None:
+    first = markers[0]
+    if damaged := next((marker for marker in markers if not marker.is_intact), None):
+        return f"the lorewell:{damaged.name} marker on line {damaged.line} is damaged"
+    if first.name == "end":
+        return f"the lorewell:end marker on line {first.line} has no lorewell:begin above it"
+    if len(markers) == 1:
+        return f"the lorewell:begin marker on line {first.line} has no lorewell:end below it"
+    extra = markers[1:] if markers[1].name == "begin" else markers[2:]
+    return f"line {extra[0].line} has a second lorewell:{extra[0].name} marker" if extra else None
+
+
+def _parse(text: str) -> list[Token]:
+    return _BLOCKS.parse(text.removeprefix("\ufeff") + "\n")

@@ -1,0 +1,1 @@
+"""Approved artifacts, as the files that coding agents load."""
