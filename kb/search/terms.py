@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 
 LONGEST_TERM = 64
 # Anything longer is data, such as Base64, and has no parts worth finding.

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from kb.access import Actor
+from kb.contracts.definitions import contract_for
 from kb.management.base import OperatorCommand, existing_space
 from kb.search.query import MOST_RESULTS, search
 
@@ -20,12 +21,14 @@ class Command(OperatorCommand):
         super().add_arguments(parser)
 
     def run(self, actor: Actor, options: dict[str, Any]) -> dict[str, Any]:
+        space = existing_space(actor, options["space"])
+        kind = contract_for(space.pk, options["kind"]).kind if options["kind"] else None
         hits = search(
             actor=actor,
-            space=existing_space(actor, options["space"]),
+            space=space,
             query=" ".join(options["query"]),
             limit=options["limit"],
-            kind=options["kind"],
+            kind=kind,
         )
         return {"results": [hit.as_json() for hit in hits]}
 

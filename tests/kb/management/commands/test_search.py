@@ -28,3 +28,8 @@ def test_it_says_when_nothing_matches(space, capsys):
 def test_it_names_the_spaces_that_exist(space):
     with pytest.raises(CommandError, match="The spaces are: payments"):
         call_command("search", "pool", "--space", "nope")
+
+
+def test_it_refuses_a_kind_that_does_not_exist(space):
+    with pytest.raises(CommandError, match="There is no kind 'decisions'"):
+        call_command("search", "pool", "--space", "payments", "--kind", "decisions")
