@@ -1,0 +1,17 @@
+from django.apps import AppConfig
+
+
+class DreamingConfig(AppConfig):
+    name = "dreaming"
+
+    def ready(self) -> None:
+        from dreaming.jobs import DREAM_JOB, dream_after_import
+        from ingest.signals import import_finished
+        from kb.holders import declare_content_free
+        from kb.jobs.registry import register_job
+
+        register_job(DREAM_JOB)
+        import_finished.connect(dream_after_import)
+        declare_content_free("dreaming.EntityRecord", "identity evidence", holds="a digest")
+        declare_content_free("dreaming.Checkpoint", "fingerprint", holds="a digest")
+        declare_content_free("dreaming.Checkpoint", "pass_name", holds="a fixed word")

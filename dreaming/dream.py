@@ -1,0 +1,37 @@
+"""What the passes of one dream share."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from kb.access import Actor
+from kb.actions.changesets import open_changeset
+from kb.jobs.progress import Progress
+from kb.models import ChangeSet, Job, Space
+
+
+@dataclass(frozen=True)
+class Dream:
+    job: Job
+    progress: Progress
+
+    @property
+    def space(self) -> Space:
+        return self.job.space
+
+    @property
+    def reader(self) -> Actor:
+        return Actor.dreaming(self.space)
+
+    def writer(self) -> Actor:
+        """Opens the change set on first use, so that a dream with nothing to write leaves none.
+
+        Call it outside any transaction that may be rolled back.
+        """
+        if (changeset := self.job.changeset) is None:
+            with transaction.atomic():
+                self.job.changeset = changeset = open_changeset(
+                    actor=self.reader, space=self.space, kind=ChangeSet.Kind.DREAM
+                )
+                self.job.save(update_fields=["changeset"])
+        return self.reader.within(changeset)

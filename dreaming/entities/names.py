@@ -1,0 +1,69 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from dreaming.entities.generic import is_generic
+from dreaming.entities.lexicon import (
+    AUXILIARIES,
+    FUNCTION_WORDS,
+    can_be_noun,
+    is_bare_verb,
+    is_inflected_verb,
+)
+from dreaming.entities.sources import SourcePage
+from dreaming.entities.words import Word
+
+MAX_NAME_WORDS = 5
+MAX_NAME_LENGTH = 60
+
+
+class Basis(IntEnum):
+    """Why a phrase is taken for a name, the surest first."""
+
+    TITLE = 0
+    ALIAS = 1
+    LINK_LABEL = 2
+    PROPER_NAME = 3
+    IDENTIFIER = 4
+
+
+@dataclass(frozen=True)
+class Name:
+    key: str
+    spelling: str
+    basis: Basis
+    # The key of the name that this one stands for: its own, unless it is an alias or an acronym.
+    entity: str
+    # The library pages that bear it.
+    homes: tuple[SourcePage, ...] = ()
+
+
+def could_be_name(words: Sequence[Word]) -> bool:
+    """Whether a phrase is short, reads as a noun and is more than a generic heading."""
+    if not words or sum(len(word.text) for word in words) > MAX_NAME_LENGTH:
+        return False
+    first, last = words[0], words[-1]
+    return (
+        sum(word.gap != "" for word in words[1:]) < MAX_NAME_WORDS
+        and all(word.joined for word in words[1:])
+        and len(words) + len(first.text) > 2
+        and not all(is_generic(word.key) for word in words)
+        and first.lower not in FUNCTION_WORDS
+        and last.lower not in FUNCTION_WORDS
+        and not _reads_as_clause(words)
+    )
+
+
+def _reads_as_clause(words: Sequence[Word]) -> bool:
+    """Like "Use the cache" or "Indexes go stale", which title a page without naming a thing."""
+    if any(word.lower in AUXILIARIES for word in words):
+        return True
+    if len(words) == 1 or all(word.capitalised for word in words):
+        return False
+    first, last = words[0], words[-1]
+    is_order = is_bare_verb(first.lower) and words[1].gap == " "
+    if is_order and (not can_be_noun(first.lower) or words[1].lower in FUNCTION_WORDS):
+        return True
+    if any(is_inflected_verb(w.lower) and w.lower.endswith("s") for w in words[1:-1]):
+        return True
+    return not (last.capitalised or can_be_noun(last.lower) or last.lower.endswith("ing"))

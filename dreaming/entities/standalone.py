@@ -1,0 +1,142 @@
+"""Which sentences still say something once they are lifted out of their page."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from dreaming.entities.lexicon import (
+    DETERMINERS,
+    PREPOSITIONS,
+    is_adverb,
+    is_bare_verb,
+    is_inflected_verb,
+    is_ordinary,
+    word_set,
+)
+from dreaming.entities.prose import Sentence
+from dreaming.entities.words import Word
+from kb.markup.sentences import sentence_spans
+
+MIN_WORDS = 3
+MAX_LENGTH = 320
+MAX_QUOTE_LENGTH = 480
+MAX_LINKED_SHARE = 0.6
+
+_LEANS_ON_WHAT_CAME_BEFORE = word_set(
+    """
+    accordingly additionally afterwards again also alternatively and another besides but
+    consequently conversely e.g either else equally finally first fourth further furthermore he
+    hence her here here's his however i.e indeed instead it it's its lastly likewise meanwhile
+    moreover neither nevertheless next nonetheless nor now or other others otherwise plus
+    rather same second secondly she similarly so still such that that's their then therefore
+    these they they're third this those thus together which worse yes yet
+    """
+)
+_CONTINUES = re.compile(
+    r"(for (example|instance)|(in|by) (addition|contrast|comparison|particular|other words|turn"
+    r"|short|fact|both|either|each case)|as (a result|such|well)|on the other hand|at the same time"
+    r"|after that|if (so|not)|even so|both (are|have|can)|the (rest|result|point|reason|answer)"
+    r"|the (first|second|third|fourth|last|final|other|same|remaining)|a (second|third|further"
+    r"|related|similar)|(once|when) (done|finished)|(step|option|case) \w\b)\b",
+    re.IGNORECASE,
+)
+_POINTS_ELSEWHERE = re.compile(
+    r"\b((?<!the )(above|below)(?! (the|an?|its|\d+)\b)|the (above|following|former|latter|previous"
+    r"|preceding)|as follows|here|aforementioned|click|let's|let us|(this|that|next) (note|page"
+    r"|section|document|guide|article|adr|example|table|chapter|tutorial|paper|essay|review)s?"
+    r"|(for|learn|read|find) more|for (further |full )?(details|information|instructions)"
+    r"|refer to|(please|also) see)\b|(^|[,(;—] ?)(see|cf|compare|visit|check out)\b",
+    re.IGNORECASE,
+)
+_LEFTOVER_MARKUP = re.compile(
+    r"\*\*|\]\(|\[\[|\]\]|\{\{|\{%|^!!!|^\[!|^[:|>#=(]| \| |\$\$|```|→|==|\]\["
+)
+# Without these the sentence would lose a part, or say what its author struck out.
+_LOST_AS_TEXT = re.compile(r"!\[|~~|<(img|br|div|table|iframe|del|s|strike)\b|<!--")
+_FULL_STOP = re.compile(r"(?<!\.\.)[.!。！][\"”’)]*$")
+_LABEL_BREAK = re.compile(r"\s*[—–:(]|\s+--?\s")
+_NO_MAIN_VERB_AFTER = DETERMINERS | PREPOSITIONS | {"which", "who", "is", "are"}
+_BARE_VERB_AFTER = word_set("i we we'd we'll you you'd you'll they people please never always")
+_NUMBER = re.compile(r"\d+")
+
+
+def stands_alone(sentence: Sentence) -> bool:
+    text = sentence.text
+    return (
+        _is_whole(sentence)
+        and sentence.words[0].lower not in _LEANS_ON_WHAT_CAME_BEFORE
+        and not _CONTINUES.match(text)
+        and not _POINTS_ELSEWHERE.search(text)
+        and not _LEFTOVER_MARKUP.search(text)
+        and not _LOST_AS_TEXT.search(sentence.quote)
+        and not _is_link_list_entry(sentence)
+    )
+
+
+def has_full_stop(sentence: Sentence) -> bool:
+    return bool(_FULL_STOP.search(sentence.text))
+
+
+def without_boilerplate(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Drops what three sources say word for word, or five say but for the numbers."""
+    verbatim: dict[str, set[str]] = defaultdict(set)
+    templated: dict[str, set[str]] = defaultdict(set)
+    for sentence in sentences:
+        verbatim[sentence.text].add(sentence.page.source)
+        templated[_template(sentence)].add(sentence.page.source)
+    return [s for s in sentences if len(verbatim[s.text]) < 3 and len(templated[_template(s)]) < 5]
+
+
+def _template(sentence: Sentence) -> str:
+    return _NUMBER.sub("0", sentence.text.replace(sentence.page.title, ""))
+
+
+def _is_whole(sentence: Sentence) -> bool:
+    text, words = sentence.text, sentence.words
+    if len(words) < MIN_WORDS or len(text) > MAX_LENGTH or len(sentence.quote) > MAX_QUOTE_LENGTH:
+        return False
+    first = words[0]
+    starts_midway = first.text.islower() and not first.run.code and is_ordinary(first.lower)
+    return (
+        not starts_midway
+        and (has_full_stop(sentence) or (len(words) >= 5 and text[-1].isalnum()))
+        and len(sentence_spans(text)) == 1
+        and text.count("[") == text.count("]")
+        and not text.startswith("*")
+        and text.count("(") == text.count(")")
+        and text.count("“") == text.count("”")
+        and text.count('"') % 2 == 0
+        and _has_verb(words)
+    )
+
+
+def _has_verb(words: list[Word]) -> bool:
+    """Taken on trust where too few words are English to tell."""
+    if sum(is_ordinary(word.lower) for word in words) <= len(words) / 2:
+        return True
+    return is_bare_verb(words[0].lower) or any(_is_main_verb(*pair) for pair in pairwise(words))
+
+
+def _is_main_verb(before: Word, word: Word) -> bool:
+    """Finds none in "A list of the paths that are watched"."""
+    if "," not in word.gap and before.lower in _NO_MAIN_VERB_AFTER:
+        return False
+    takes_bare_verb = (
+        before.lower.endswith("s")
+        or before.lower in _BARE_VERB_AFTER
+        or is_adverb(before.lower)
+        or not is_ordinary(before.lower)
+        or "," in word.gap
+    )
+    return is_inflected_verb(word.lower) or (takes_bare_verb and is_bare_verb(word.lower))
+
+
+def _is_link_list_entry(sentence: Sentence) -> bool:
+    words = sentence.words
+    if sum(bool(word.run.target) for word in words) > MAX_LINKED_SHARE * len(words):
+        return True
+    if not words[0].run.target:
+        return False
+    after_link = next(word for word in words if not word.run.target)
+    return bool(_LABEL_BREAK.match(after_link.gap))

@@ -1,0 +1,46 @@
+"""A dream as a job: every pass in turn, in one change set."""
+
+from collections.abc import Callable
+from typing import Any
+
+from dreaming.dream import Dream
+from kb.access import Actor, require_role
+from kb.jobs.progress import Listener, Progress
+from kb.jobs.queue import request_job
+from kb.jobs.registry import JobKind
+from kb.jobs.running import run_now
+from kb.models import Job, Role, Space
+
+
+def request_dream(*, actor: Actor, space: Space) -> Job:
+    require_role(actor, space.pk, Role.EDITOR, "start a dream")
+    return request_job(kind="dream", space=space, requested_by=actor.user, unless_queued=True)
+
+
+def dream_now(*, actor: Actor, space: Space, listener: Listener | None = None) -> Job:
+    require_role(actor, space.pk, Role.EDITOR, "start a dream")
+    return run_now(kind="dream", space=space, requested_by=actor.user, listener=listener)
+
+
+def dream_after_import(*, space: Space, **signal: Any) -> None:
+    request_job(kind="dream", space=space, unless_queued=True)
+
+
+def _passes() -> list[Callable[[Dream], None]]:
+    # Imported late, since every command loads this module and the lexicon brings NumPy with it.
+    from dreaming.entities.upkeep import keep_entity_pages
+
+    return [keep_entity_pages]
+
+
+def _work(job: Job, progress: Progress) -> None:
+    for run_pass in _passes():
+        run_pass(Dream(job, progress))
+    changeset = job.changeset
+    job.result = {
+        "changes": changeset.changes.count() if changeset else 0,
+        "proposals": changeset.proposals.count() if changeset else 0,
+    }
+
+
+DREAM_JOB = JobKind(name="dream", work=_work, nightly=True)

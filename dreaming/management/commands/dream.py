@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from dreaming.jobs import dream_now
+from kb.access import Actor
+from kb.management.base import OperatorCommand, existing_space
+
+
+class Command(OperatorCommand):
+    help = "Bring a space's entity pages up to date, without waiting for the night."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--space", required=True, help="the space's name")
+        super().add_arguments(parser)
+
+    def run(self, actor: Actor, options: dict[str, Any]) -> dict[str, Any]:
+        space = existing_space(actor, options["space"])
+        job = dream_now(actor=actor, space=space, listener=self.show_progress)
+        return {"changeset": job.changeset_id, **job.result}
+
+    def describe(self, result: dict[str, Any]) -> str:
+        if not result["changes"] and not result["proposals"]:
+            return "Nothing new to write."
+        return (
+            f"Pages changed: {result['changes']}. Proposals: {result['proposals']}.\n"
+            f"To take it back: lorewell undo {result['changeset']}"
+        )
