@@ -83,7 +83,9 @@ def _listing(
     if missing := len(entries) - len(shown):
         advice += f" {_left_out(missing, noun)} All are in {_index(name)}."
     yield from (f"## {name}", "", advice, "")
-    yield from (*shown, "") if shown else ()
+    if shown:
+        yield from shown
+        yield ""
 
 
 def _left_out(count: int, noun: str) -> str:

@@ -107,7 +107,7 @@ class _Rewriter:
     def _link(self, span: Span, token: Token) -> list[Edit]:
         href = str(token.attrGet("href"))
         destination = self._destination(href)
-        if destination.address == href and "label" not in token.meta:
+        if href and destination.address == href and "label" not in token.meta:
             return []
         if destination.address:
             return [Edit(span.label_end, span.end, f"]({_written(destination.address)})")]

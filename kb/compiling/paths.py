@@ -47,7 +47,7 @@ def _slug(name: str) -> str:
     letters = "".join(c for c in decomposed if not unicodedata.combining(c) and c not in "'’")
     slug = "-".join(re.findall(r"[a-z0-9]+", letters))
     if len(slug) > _LONGEST_SLUG:
-        slug = slug[: _LONGEST_SLUG + 1].rsplit("-", 1)[0]
+        slug = slug[:_LONGEST_SLUG].rsplit("-", 1)[0]
     if not slug or any(c.isalnum() and not c.isascii() for c in letters):
         return f"{slug or 'page'}-{sha256(letters.encode()).hexdigest()[:8]}"
     return f"{slug}-page" if _RESERVED.fullmatch(slug) else slug

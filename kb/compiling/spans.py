@@ -49,7 +49,7 @@ def inline_spans(source: Source) -> Iterator[list[Span]]:
                 places[span.end - 1] + 1,
                 span.token,
                 places[span.label_end],
-                opens_line=not token.content[: span.start].rpartition("\n")[2].strip(),
+                opens_line=_opens_line(token.content, span.start),
             )
             for span in _spans_in(token.content, source.environment)
         ]
@@ -60,6 +60,12 @@ def _spans_in(content: str, environment: dict[str, Any]) -> list[Span]:
     tokens: list[Token] = []
     _INLINES.inline.parse(content, _INLINES, environment | {"spans": spans, "top": tokens}, tokens)
     return spans
+
+
+def _opens_line(content: str, place: int) -> bool:
+    while place and content[place - 1] in " \t":
+        place -= 1
+    return not place or content[place - 1] == "\n"
 
 
 def _places_in_lines(source: Source, inline: Token) -> list[int]:

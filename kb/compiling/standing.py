@@ -16,6 +16,8 @@ class HandWritten:
     """Compares block by block, so wrapping, bullets and heading levels make no difference."""
 
     def __init__(self, text: str) -> None:
+        # Bytes that could not be decoded are held as surrogates, which the scrubber cannot take.
+        text = text.encode(errors="replace").decode()
         self._words = f" {phrases.words(text)} "
         # A rule imported from this file has had its secrets scrubbed.
         readings = {text, scrub(text).text} if text.strip() else set()

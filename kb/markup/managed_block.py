@@ -14,8 +14,8 @@ from kb.markup.unclosed import missing_closer
 BEGIN = "<!-- lorewell:begin (written by `lorewell compile`; edit the wiki, not this block) -->"
 END = "<!-- lorewell:end -->"
 
-_OPENING = r"(<!--[ \t]*lorewell)[ \t]*:[ \t]*(begin|end)\b"
-_MARKER_LINE = re.compile(rf" {{0,3}}{_OPENING}(?P<closing>(?:(?!-->).)*-->\s*$)?", re.IGNORECASE)
+_OPENING = r"(!--[ \t]*lorewell)[ \t]*:[ \t]*(begin|end)\b"
+_MARKER_LINE = re.compile(rf" {{0,3}}<{_OPENING}(?P<closing>(?:(?!-->).)*-->\s*$)?", re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _FRONTMATTER = re.compile(r"\ufeff?(?:---[ \t]*(\r\n?|\n)\w+:.*?\1---[ \t]*\1)?", re.DOTALL)
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
@@ -32,10 +32,12 @@ class _Marker:
 
 def without_block(text: str) -> str:
     """A damaged block stays, since nobody can tell where it ends."""
-    for begin, end in reversed(list(pairwise(_markers(text)))):
+    kept, position = [], 0
+    for begin, end in pairwise(_markers(text)):
         if (begin.name, end.name) == ("begin", "end") and begin.is_intact and end.is_intact:
-            text = text[: begin.start] + text[end.end :]
-    return text
+            kept.append(text[position : begin.start])
+            position = end.end
+    return "".join([*kept, text[position:]])
 
 
 def text_around_block(text: str, *, newline: str, file_name: str) -> tuple[str, str]:
