@@ -5,7 +5,7 @@ VENV := .venv
 HOST := 127.0.0.1
 PORT ?= 8000
 
-.PHONY: run test lint setup pins
+.PHONY: run test lint setup pins vendor
 
 run: setup
 	@exec $(VENV)/bin/python manage.py serve --host "$(HOST)" --port "$(PORT)"
@@ -33,3 +33,7 @@ pins: setup
 	$(VENV)/bin/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
 		--system-certs --no-annotate --custom-compile-command "make pins" --quiet \
 		--output-file requirements.txt $(ARGS)
+
+# Rebuilds static/vendor from the pins in frontend/. Only this needs Node.js.
+vendor:
+	cd frontend && npm ci --no-fund && node build.js

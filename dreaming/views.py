@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-# TMP from dreaming.jobs import request_dream
+from dreaming.jobs import request_dream
 from kb.access import Actor, get_space
 from kb.views.base import is_htmx, paged, render_in_space, screen
 from kb.views.jobs import job_progress

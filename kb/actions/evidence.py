@@ -5,6 +5,7 @@ import mimetypes
 
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models import F, Q
 
 from kb.access import Actor, require_role
 from kb.actions.audit import record_event
@@ -64,7 +65,11 @@ def store_attachment(*, actor: Actor, source: Source, path: str, content: bytes)
     # Stored under its id, so that no name from outside reaches the file system.
     attachment.file.save(f"attachments/{attachment.pk}", ContentFile(content))
     if current:
-        Link.objects.current().filter(attachment=current).update(attachment=attachment)
+        links = Link.objects.current().filter(attachment=current)
+        if not attachment.is_image:
+            # An agent may read or run such a file, so an approved version keeps the one it had.
+            links = links.filter(~Q(revision=F("artifact__approved")) | Q(artifact__approved=None))
+        links.update(attachment=attachment)
         current.names = []
         current.save(update_fields=["names"])
     record_event(actor, "attachment.stored", attachment, space_id=source.space_id)

@@ -37,7 +37,9 @@ def draft_links(
             inverse=bool(relation and relation.inverse),
             reason=relation.reason if relation else "",
         )
-        if before := earlier.get(key):
+        if (before := earlier.get(key)) and not (
+            before.attachment and before.attachment.is_replaced
+        ):
             link.target = before.target
             if before.target:
                 link.target_version = versions.get((key, link.relation)) or before.target.version

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
@@ -47,6 +48,12 @@ def parse(body: str) -> Parsed:
         lines = [0, text.count("\n") + 1]
         return Parsed([Token("code_block", "code", 0, map=lines, content=text)], {}, is_plain=True)
     return Parsed(tokens, citations)
+
+
+@lru_cache(maxsize=2)
+def parse_to_read(body: str) -> Parsed:
+    """One save reads a body for its links, its findings and its passages. Do not change it."""
+    return parse(body)
 
 
 def _wikilink(state: StateInline, silent: bool) -> bool:
@@ -113,8 +120,9 @@ def _mark_callouts(state: StateCore) -> None:
 def new_parser() -> MarkdownIt:
     # The library's own alerts take no title, so callouts are marked here instead.
     parser = MarkdownIt("gfm-like", {"tasklists": True, "maxNesting": 40, "xhtmlOut": False})
-    # Otherwise "setup.py" and "README.md" would become links to Paraguay and Moldova.
-    parser.linkify.set({"fuzzy_link": False})  # type: ignore[union-attr]
+    # Addresses with a scheme are still linked. Guessing at others doubles the time to parse, and
+    # would turn "setup.py" and "README.md" into links to Paraguay and Moldova.
+    parser.core.ruler.disable("linkify")
     parser.use(footnote_plugin, inline=False)
     parser.use(leftovers_plugin).use(limits_plugin)
     parser.inline.ruler.before("link", "wikilink", _wikilink)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from markdown_it.token import Token
 
 from kb.markup.limits import Budget, TooIntricate
-from kb.markup.parser import MARKDOWN, parse
+from kb.markup.parser import MARKDOWN, parse_to_read
 
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<|~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_OPENER = re.compile(r"^(\d*)([#>+=-]|(?<=\d)[.)](?=\s|$))")
@@ -38,7 +38,7 @@ def plain_text(body: str) -> str:
     """A whole page without its markup or citing footnotes, one block to a line."""
     blocks = (
         tokens_text(token.children) if token.type == "inline" else token.content.rstrip()
-        for token in parse(body).tokens
+        for token in parse_to_read(body).tokens
         if token.type in ("inline", "fence", "code_block")
     )
     return "\n".join(block for block in blocks if block)

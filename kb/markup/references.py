@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from markdown_it.token import Token
 
-from kb.markup.parser import parse
+from kb.markup.parser import parse_to_read
 from kb.markup.plain import token_text, tokens_text
 from kb.markup.relations import Relation, relation_around
 from kb.markup.sentences import sentence_spans
@@ -76,7 +76,7 @@ class _Paragraph:
 
 
 def find_references(body: str) -> References:
-    parsed = parse(body)
+    parsed = parse_to_read(body)
     found = References()
     for index, block in enumerate(parsed.tokens):
         if block.type == "heading_open":

@@ -69,5 +69,9 @@ class Attachment(PublicModel):
         return self.path.rpartition("/")[2]
 
     @property
+    def is_replaced(self) -> bool:
+        return not self.names
+
+    @property
     def is_image(self) -> bool:
         return self.content_type.startswith("image/")

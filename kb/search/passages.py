@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import nh3
 from markdown_it.token import Token
 
-from kb.markup.parser import parse
+from kb.markup.parser import parse_to_read
 from kb.markup.plain import token_text
 
 # In characters: about what a small embedding model reads at once.
@@ -33,7 +33,7 @@ class _Section:
 
 
 def split_passages(body: str) -> list[PassageText]:
-    sections = _sections(parse(body).tokens)
+    sections = _sections(parse_to_read(body).tokens)
     passages = []
     for section, following in zip(sections, [*sections[1:], _Section({})], strict=True):
         headings = tuple(filter(None, section.headings.values()))

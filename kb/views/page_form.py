@@ -67,7 +67,7 @@ class PageForm(forms.Form):
         field = self.fields[name]
         shown = field.prepare_value(self.initial.get(name))
         if isinstance(field, forms.BooleanField):
-            return bool(shown) != self.cleaned_data[name]
+            return bool(shown) != bool(self.cleaned_data[name])
         sent = self.data.get(name)
         return sent is not None and _unix(sent) != _unix("" if shown is None else str(shown))
 

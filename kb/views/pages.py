@@ -8,10 +8,10 @@ from kb.actions import permissions
 from kb.actions.approval import approve_artifact, mark_verified
 from kb.actions.submissions import submit_status
 from kb.errors import InvalidInput
-from kb.linking.backlinks import backlinks_of
+from kb.linking.backlinks import Backlink, backlinks_of
 from kb.models import Artifact, Proposal, Snapshot, Status, Verdict
 from kb.views.base import paged, render_in_space, screen, whole_number
-from kb.views.presenting import show_revision
+from kb.views.presenting import TypedLink, show_revision
 from kb.views.sidebar import library_pages
 
 
@@ -21,7 +21,7 @@ def page(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
     artifact = get_artifact(actor, page_id)
     shown = show_revision(actor, artifact, artifact.head_revision)
     backlinks = backlinks_of(actor, artifact)
-    relations = [*shown.typed_links, *backlinks]
+    relations: list[TypedLink | Backlink] = [*shown.typed_links, *backlinks]
     children = library_pages(actor, artifact.space).filter(parent=artifact).defer("body")
     context = {
         "shown": shown,

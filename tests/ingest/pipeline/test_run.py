@@ -265,6 +265,20 @@ def test_a_changed_rule_waits_for_approval_again(import_files):
     assert page("Money").body.strip() == "Floats are fine."
 
 
+def test_a_changed_script_reaches_an_approved_rule_only_with_a_new_version(import_files):
+    rule = "## Set up\n\nRun [this](up.sh), as in ![](up.png)."
+
+    def linked(revision):
+        return [link.attachment.file.read() for link in links_of(revision)]
+
+    import_files({"CLAUDE.md": rule, "up.sh": "old", "up.png": PNG}, approve=True)
+    import_files({"CLAUDE.md": rule, "up.sh": "new", "up.png": PNG * 2})
+    assert linked(page("Set up").approved) == [b"old", PNG * 2]
+
+    import_files({"CLAUDE.md": f"{rule} Twice.", "up.sh": "new", "up.png": PNG * 2}, approve=True)
+    assert linked(page("Set up").approved) == [b"new", PNG * 2]
+
+
 def test_approve_does_not_take_in_someone_elses_edit(import_files, edit_page, editor):
     import_files({"CLAUDE.md": RULES})
     edit_page(page("Money"), actor=editor, body="Push to main.")

@@ -1,0 +1,51 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+PATIENCE_MS = 60_000
+
+
+# Playwright's event loop makes Django refuse queries, so it must not outlive these tests.
+@pytest.fixture(scope="module")
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.skip("Chromium is not on the PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_tab(chromium):
+    """Each tab is another person's browser. A script error or a CSP violation fails the test."""
+    contexts, complaints = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            complaints.append(message.text)
+
+    def open_tab(**options):
+        contexts.append(chromium.new_context(**options))
+        tab = contexts[-1].new_page()
+        tab.set_default_timeout(PATIENCE_MS)
+        tab.on("pageerror", complaints.append)
+        tab.on("console", note)
+        return tab
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+    assert complaints == []
