@@ -5,7 +5,4 @@ class KbConfig(AppConfig):
     name = "kb"
 
     def ready(self) -> None:
-        from kb.declarations import declare_libraries, declare_store
-
-        declare_store()
-        declare_libraries()
+        from kb.declarations import discussion, libraries, review, store, team  # noqa: F401

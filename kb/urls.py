@@ -1,19 +1,15 @@
-from allauth.account import views as allauth
-from django.urls import path, register_converter
+from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter, StringConverter
 
 from kb.api.root import api
 from kb.views import (
-    accounts,
     agent_files,
     changesets,
-    editing,
     evidence,
     health,
     history,
     listings,
     pages,
-    review,
     spaces,
 )
 
@@ -33,24 +29,21 @@ urlpatterns = [
     path("", spaces.home, name="home"),
     path("healthz", health.healthz, name="healthz"),
     path("api/v1/", api.urls),
-    path("setup/<str:secret>", accounts.set_up, name="setup"),
-    path("accounts/login/", allauth.login, name="account_login"),
-    path("accounts/logout/", allauth.logout, name="account_logout"),
-    path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
+    path("", include("kb.views.discussion.urls")),
+    path("", include("kb.views.editing.urls")),
+    path("", include("kb.views.review.urls")),
+    path("", include("kb.views.team.urls")),
+    path("", include("kb.views.workshop.urls")),
     path("spaces/new", spaces.new_space, name="new-space"),
     path("s/<str:slug>", spaces.space_home, name="space"),
     path("s/<str:slug>/tree", spaces.tree_branch, name="tree"),
     path("s/<str:slug>/pages", listings.all_pages, name="pages"),
     path("s/<str:slug>/entities", listings.entities, name="entities"),
     path("s/<str:slug>/search", listings.search_results, name="search"),
-    path("s/<str:slug>/new", editing.new_page, name="new-page"),
-    path("s/<str:slug>/preview", editing.preview, name="preview"),
-    path("s/<str:slug>/review", review.review, name="review"),
     path("s/<str:slug>/agents", agent_files.agent_files, name="agent-files"),
     path("s/<str:slug>/agents/AGENTS.md", agent_files.download_agents_md, name="agents-md"),
     path("s/<str:slug>/agents/all.zip", agent_files.download_all, name="agents-zip"),
     path("p/<id:page_id>", pages.page, name="page"),
-    path("p/<id:page_id>/edit", editing.edit_page, name="edit-page"),
     path("p/<id:page_id>/approve", pages.approve, name="approve"),
     path("p/<id:page_id>/status", pages.change_status, name="status"),
     path("p/<id:page_id>/verify", pages.verify, name="verify"),
@@ -62,8 +55,6 @@ urlpatterns = [
     ),
     path("evidence/<id:snapshot_id>", evidence.snapshot, name="snapshot"),
     path("files/<id:attachment_id>", evidence.attachment, name="attachment"),
-    path("sources/<id:source_id>/approve", review.approve_import, name="approve-import"),
-    path("proposals/<id:proposal_id>", review.proposal, name="proposal"),
     path("changes/<id:changeset_id>", changesets.changeset, name="changeset"),
     path("changes/<id:changeset_id>/undo", changesets.undo, name="undo"),
 ]

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from kb.access import Actor, get_visible
 from kb.actions.audit import record_event
+from kb.actions.notifications import page_was_written
 from kb.content import Content, one_line
 from kb.linking.citations import citations_in_use, recheck_against
 from kb.linking.drafts import draft_references
@@ -17,6 +18,7 @@ from kb.linking.repair import bind_red_links
 from kb.locks import lock_for_transaction
 from kb.models import Artifact, Change, Citation, Link, Revision, Snapshot, Via
 from kb.search.indexing import index_artifact
+from kb.workshop.dependencies import refuse_cycles
 
 LONGEST_SUMMARY = 300
 
@@ -64,6 +66,8 @@ def changing(actor: Actor, artifact: Artifact, action: str) -> Iterator[None]:
     if head_id and _citable_text(artifact) != evidence:
         citing = citations_in_use().filter(cited_revision__artifact=artifact)
         recheck_against(citing, _citable_text(artifact))
+    if artifact.head_id != head_id:
+        page_was_written(actor, artifact)
     if actor.changeset:
         _record_change(actor, artifact, head_id, state)
     record_event(
@@ -101,6 +105,7 @@ def write_revision(
     )
     for name, value in content.as_dict().items():
         setattr(artifact, name, value)
+    refuse_cycles(artifact, references.links)
     artifact.version += 1
     artifact.updated_at = timezone.now()
     if artifact.head_id is None:

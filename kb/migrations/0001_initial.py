@@ -114,6 +114,7 @@ class Migration(migrations.Migration):
                 ("slug", models.SlugField(allow_unicode=True, max_length=60, unique=True)),
                 ("name", models.CharField(max_length=100)),
                 ("description", models.TextField(blank=True)),
+                ("needs_second_person", models.BooleanField(default=False)),
                 ("is_sample", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],

@@ -57,6 +57,8 @@ class Space(models.Model):
     slug = models.SlugField(max_length=60, unique=True, allow_unicode=True)
     name = models.CharField(max_length=100)
     description = models.TextField(blank=True)
+    # Nobody may approve their own change to what steers agents.
+    needs_second_person = models.BooleanField(default=False)
     is_sample = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -11,8 +11,10 @@ from kb.errors import InvalidInput
 from kb.linking.backlinks import Backlink, backlinks_of
 from kb.models import Artifact, Proposal, Snapshot, Status, Verdict
 from kb.views.base import paged, render_in_space, screen, whole_number
+from kb.views.discussion.thread import discussion_of
 from kb.views.presenting import TypedLink, show_revision
 from kb.views.sidebar import library_pages
+from kb.views.workshop.panel import workshop_panel
 
 
 @screen
@@ -27,6 +29,8 @@ def page(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
         "shown": shown,
         "revision": artifact.head_revision,
         "backlinks": backlinks,
+        "discussion": discussion_of(actor, artifact),
+        "workshop": workshop_panel(actor, artifact) if shown.contract.layer == "workshop" else None,
         "imported_from": _imported_from(artifact),
         "successor": next((to for to in relations if to.relation == "superseded by"), None),
         "doubted": [

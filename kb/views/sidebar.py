@@ -11,6 +11,7 @@ from kb.models import Artifact, Role, Space, Status
 from kb.models.artifacts import ArtifactQuerySet
 from kb.review import count_waiting
 from kb.tree import ancestors_of
+from kb.views.discussion.thread import count_unread
 
 BRANCH_SIZE = 30
 
@@ -38,6 +39,7 @@ class Branch:
 class Sidebar:
     spaces: list[Space]
     waiting: int
+    unread: int
     tree: Branch
     ancestors: list[Artifact]
 
@@ -49,6 +51,7 @@ def sidebar_for(actor: Actor, space: Space, page: Artifact | None) -> Sidebar:
     return Sidebar(
         spaces=list(Space.objects.visible_to(actor)),
         waiting=count_waiting(actor, space) if reviews else 0,
+        unread=count_unread(actor),
         tree=branch_of(actor, space, None, path=path),
         ancestors=ancestors,
     )

@@ -2,9 +2,8 @@ import shutil
 
 from playwright.sync_api import expect
 
+from tests.browser.people import PASSWORD
 from tests.site import CHECKOUT
-
-PASSWORD = "a long and unusual password"
 
 
 def test_from_a_zip_to_a_cited_wiki_and_an_agents_file(site, new_tab, tmp_path):

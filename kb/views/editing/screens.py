@@ -17,7 +17,7 @@ from kb.errors import InvalidInput
 from kb.linking.drafts import draft_references
 from kb.models import Artifact, Role, Space
 from kb.views.base import render_in_space, screen, whole_number
-from kb.views.page_form import PageForm
+from kb.views.editing.form import PageForm
 from kb.views.presenting import show
 
 
@@ -27,7 +27,9 @@ def new_page(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     require_role(actor, space.pk, Role.CONTRIBUTOR, "add pages")
     if "kind" not in request.GET and request.method != "POST":
         contracts = [c for c in contracts_of(space.pk).values() if c.layer != "entities"]
-        return render_in_space(request, actor, space, "pages/kinds.html", {"contracts": contracts})
+        return render_in_space(
+            request, actor, space, "editing/kinds.html", {"contracts": contracts}
+        )
     form = _new_page_form(request, space)
     if form.is_valid():
         try:
@@ -40,7 +42,9 @@ def new_page(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
         except InvalidInput as error:
             form.add_error(None, str(error))
     status = 422 if form.errors else 200
-    return render_in_space(request, actor, space, "pages/edit.html", {"form": form}, status=status)
+    return render_in_space(
+        request, actor, space, "editing/edit.html", {"form": form}, status=status
+    )
 
 
 @screen
@@ -62,7 +66,7 @@ def edit_page(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
             status = 422
     context["proposes"] = not may_edit(actor, artifact, form.contract)
     return render_in_space(
-        request, actor, artifact.space, "pages/edit.html", context, page=artifact, status=status
+        request, actor, artifact.space, "editing/edit.html", context, page=artifact, status=status
     )
 
 
@@ -81,9 +85,9 @@ def preview(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
         content = checked(replace(draft, title=draft.title or "Untitled"))
         references = draft_references(artifact, content)
     except InvalidInput as error:
-        return render(request, "pages/_preview.html", {"error": error})
+        return render(request, "editing/_preview.html", {"error": error})
     shown = show(actor, artifact, content, references.links, references.citations)
-    return render(request, "pages/_preview.html", {"shown": shown})
+    return render(request, "editing/_preview.html", {"shown": shown})
 
 
 def _new_page_form(request: HttpRequest, space: Space) -> PageForm:

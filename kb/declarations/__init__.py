@@ -1,0 +1,1 @@
+"""What each text field holds; see kb.holders. Importing a module here registers its fields."""
