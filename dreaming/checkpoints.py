@@ -1,5 +1,7 @@
 """Tells a pass, without reading any page's text, that nothing has changed since it last ran."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 
 from dreaming.digests import digest
@@ -13,7 +15,7 @@ class Fingerprint:
 
     def __init__(self, dream: Dream, pass_name: str, rules_version: int) -> None:
         self._pages = Artifact.objects.visible_to(dream.reader).filter(space=dream.space)
-        self._checkpoint = {"space": dream.space, "pass_name": pass_name}
+        self._checkpoint: dict[str, Any] = {"space": dream.space, "pass_name": pass_name}
         self._inputs = digest([rules_version, _states(self._pages.exclude(origin=Via.DREAM))])
 
     def is_unchanged(self) -> bool:

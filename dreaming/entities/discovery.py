@@ -10,7 +10,7 @@ from dreaming.entities.mentions import Mention, find_mentions
 from dreaming.entities.names import Basis, Name
 from dreaming.entities.prose import Sentence, sentences_of
 from dreaming.entities.recurring import recurring_names
-from dreaming.entities.short_forms import with_brands, with_long_forms
+from dreaming.entities.short_forms import merge_unbranded, with_long_forms
 from dreaming.entities.sources import SourcePage
 from dreaming.entities.spellings import aliases_for, title_for
 from dreaming.entities.standalone import stands_alone, without_boilerplate
@@ -21,7 +21,8 @@ from dreaming.entities.weighing import Statement, weigh
 MAX_STATEMENTS = 8
 # Among this many sources, names recur by chance, so a page must also have something to say.
 _MANY_SOURCES = 15
-_LEAST_SUBSTANCE = 3.0
+_LEAST_SUBSTANCE = 4.5
+_WIDESPREAD = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,7 @@ def find_entities(pages: Sequence[SourcePage]) -> list[Entity]:
     mentions: dict[str, list[Mention]] = defaultdict(list)
     for mention in find_mentions(names, quotable):
         mentions[mention.name.entity].append(mention)
+    merge_unbranded(names, mentions)
     source_count = len({page.source for page in pages})
     entities = (_entity(names[key], found, source_count) for key, found in mentions.items())
     return sorted(filter(None, entities), key=lambda entity: (-entity.worth, entity.key))
@@ -72,12 +74,12 @@ def _names(
 ) -> dict[str, Name]:
     titles = title_names(pages)
     names = link_names(quotable) | recurring_names(sentences) | alias_names(pages, titles) | titles
-    return with_brands(with_long_forms(names, sentences))
+    return with_long_forms(names, sentences)
 
 
 def _entity(name: Name, mentions: list[Mention], source_count: int) -> Entity | None:
-    if name.homes and _is_everyday_word(name, mentions, source_count):
-        mentions = [mention for mention in mentions if not mention.is_plain_word]
+    if name.homes and _is_everyday_language(name, mentions, source_count):
+        mentions = [mention for mention in mentions if not mention.is_plain]
     sources = _sources(mentions) - {home.source for home in name.homes}
     if len(sources) < 2:
         return None
@@ -102,17 +104,17 @@ def _sources(mentions: Iterable[Mention]) -> set[str]:
     return {mention.sentence.page.source for mention in mentions}
 
 
-def _is_everyday_word(name: Name, mentions: list[Mention], source_count: int) -> bool:
+def _is_everyday_language(name: Name, mentions: list[Mention], source_count: int) -> bool:
     """Whether a word like "evaluation" is mostly used without the page of that title in mind."""
-    plain = _sources(mention for mention in mentions if mention.is_plain_word)
-    marked = _sources(
-        m for m in mentions if not m.is_plain_word and m.sentence.page not in name.homes
-    )
+    plain = _sources(mention for mention in mentions if mention.is_plain)
+    marked = _sources(m for m in mentions if not m.is_plain and m.sentence.page not in name.homes)
     if len(plain) <= 5 or len(marked) >= len(plain) / 5:
         return False
+    if len(plain) > max(_WIDESPREAD, source_count / 8):
+        return True
     at_home = (weigh(m, name.homes) for m in mentions if m.sentence.page in name.homes)
     is_defined = any(statement and statement.definition for statement in at_home)
-    return not is_defined or len(plain) > max(_MANY_SOURCES, source_count / 8)
+    return not is_defined and name.spelling.isalpha()
 
 
 def _is_discussed(name: Name, statements: list[Statement], source_count: int) -> bool:
@@ -121,7 +123,7 @@ def _is_discussed(name: Name, statements: list[Statement], source_count: int) ->
     is_a_subject = any(statement.is_subject for statement in statements)
     if len(cited) < 2 or (name.basis is Basis.LINK_LABEL and not is_a_subject):
         return False
-    if source_count >= _MANY_SOURCES and _substance(statements) < _LEAST_SUBSTANCE:
+    if source_count >= _MANY_SOURCES and _substance(statements) + len(cited) / 2 < _LEAST_SUBSTANCE:
         return False
     # Two passing mentions of a name that no page bears are not yet a discussion.
     return bool(own) or is_a_subject or len(statements) > 2

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from lemminflect import getAllLemmas
+from lemminflect import getAllLemmas  # type: ignore[import-untyped]
 
 
 def word_set(text: str) -> frozenset[str]:

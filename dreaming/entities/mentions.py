@@ -49,7 +49,7 @@ class Mention:
         following, *rest = self.after
         if following.gap != " " or not can_be_noun(following.lower):
             return following.gap == "-"
-        if is_inflected_verb(following.lower) or (self.is_plural and can_be_verb(following.lower)):
+        if following.reads_as_verb or (self.is_plural and can_be_verb(following.lower)):
             return any(word.lower in AUXILIARIES for word in rest[:1])
         return True
 
@@ -63,10 +63,11 @@ class Mention:
         return all(word.run.target for word in self.words)
 
     @property
-    def is_plain_word(self) -> bool:
+    def is_plain(self) -> bool:
         """Whether nothing but its spelling ties it to the name."""
         word, *more = self.words
-        if more or self.is_link or word.run.code or not is_ordinary(word.lower):
+        is_english = all(is_ordinary(each.lower) for each in self.words)
+        if self.is_link or word.run.code or not is_english or any(w.capitalised for w in more):
             return False
         return word.text.islower() or (
             word.text.istitle() and opens_clause(self.sentence.words, self.start)
@@ -123,7 +124,7 @@ def _ends_in_its_verb(mention: Mention) -> bool:
         and last.text.islower()
         and is_inflected_verb(last.lower)
         and not mention.name.spelling.lower().endswith(last.lower)
-        and not any(word.lower in AUXILIARIES for word in mention.after[:1])
+        and not any(can_be_verb(word.lower) for word in mention.after[:1])
     )
 
 
@@ -140,10 +141,11 @@ def _ordinary_word_is_the_name(mention: Mention) -> bool:
     if not mention.name.homes or word.run.code or mention.is_modifier:
         return False
     follows_determiner = mention.start > 0 and mention.before[-1].lower in DETERMINERS
-    return follows_determiner or not can_be_verb(word.lower) or word.lower.endswith("ing")
+    is_gerund = spelling.endswith("ing")
+    return follows_determiner or is_gerund or not can_be_verb(word.lower)
 
 
 def _is_subject(mention: Mention) -> bool:
     if not can_be_verb(mention.words[0].lower):
         return True
-    return any(is_inflected_verb(word.lower) for word in mention.after[:1])
+    return any(word.reads_as_verb for word in mention.after[:1])

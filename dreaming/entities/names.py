@@ -62,7 +62,9 @@ def _reads_as_clause(words: Sequence[Word]) -> bool:
         return False
     first, last = words[0], words[-1]
     is_order = is_bare_verb(first.lower) and words[1].gap == " "
-    if is_order and (not can_be_noun(first.lower) or words[1].lower in FUNCTION_WORDS):
+    # An order would be "Retry the call" or "Retry calls"; "Retry budget" is a thing.
+    is_compound = can_be_noun(first.lower) or last.text == last.key
+    if is_order and (not is_compound or words[1].lower in FUNCTION_WORDS):
         return True
     if any(is_inflected_verb(w.lower) and w.lower.endswith("s") for w in words[1:-1]):
         return True

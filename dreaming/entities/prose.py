@@ -53,7 +53,7 @@ def _sentences(page: SourcePage) -> list[Sentence]:
     found: list[Sentence] = []
     for number, (paragraph, in_list) in enumerate(_paragraphs(_BLOCKS.parse(body, env))):
         for index, quote in enumerate(_quotes(paragraph)):
-            runs = list(_runs(_FOOTNOTE_MARKER.sub("", quote), env))
+            runs = list(_runs(quote, env))
             text = " ".join("".join(run.text for run in runs).split())
             if words := words_of(runs):
                 opens = index == 0
@@ -91,4 +91,6 @@ def _runs(markdown: str, env: dict[str, Any]) -> Iterator[Run]:
             emphasis += token.nesting
         elif text := token_text(token):
             leads_to = token.meta["target"].key if token.type == "wikilink" else target
-            yield Run(text, token.type == "code_inline", emphasis > 0, leads_to)
+            is_code = token.type == "code_inline"
+            shown = text if is_code else _FOOTNOTE_MARKER.sub("", text)
+            yield Run(shown, is_code, emphasis > 0, leads_to)

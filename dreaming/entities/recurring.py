@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from dreaming.entities.lexicon import FUNCTION_WORDS, is_inflected_verb, is_ordinary
+from dreaming.entities.lexicon import FUNCTION_WORDS, is_ordinary
 from dreaming.entities.names import Basis, Name, could_be_name
 from dreaming.entities.prose import Sentence
 from dreaming.entities.words import Word, key_of, spelling_of
@@ -16,6 +16,7 @@ _OTHER_SHARE = 0.3
 _OPENS_CLAUSE = re.compile(r"[.:!?\"“‘'—–→>|\[]|\s-\s")
 _CODE_IDENTIFIER = re.compile(r"(--|\.)?[A-Za-z_]\w*([-./:]{1,2}\w+)*(\(\))?")
 _COMPOUND = re.compile(r"\w[-_./:]\w|[a-z][A-Z]|^--|^\.|\(\)$")
+_ABSTRACT = re.compile(r"..(ing|ion|ity|ment|ness|[ae]nc[ey]|ship|ism|ure|age|ly)$")
 _BARE_IDENTIFIER = re.compile(r"[A-Za-z]\w*_\w+|[\w.]{3,}\.[a-z]{2,4}")
 
 
@@ -58,11 +59,11 @@ def _continues_run(words: Sequence[Word], start: int, index: int) -> bool:
 def _proper_names(sentences: Sequence[Sentence]) -> dict[str, Name]:
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     phrases: dict[str, list[Word]] = {}
+    lower_case = _lower_case_uses(sentences)
     for sentence in sentences:
-        for words in _named_phrases(sentence.words):
+        for words in _named_phrases(sentence.words, lower_case):
             spellings[key_of(words)][spelling_of(words)] += 1
             phrases.setdefault(key_of(words), words)
-    lower_case = _lower_case_uses(sentences)
     return {
         key: Name(key, spellings[key].most_common(1)[0][0], Basis.PROPER_NAME, key)
         for key, words in phrases.items()
@@ -70,25 +71,31 @@ def _proper_names(sentences: Sequence[Sentence]) -> dict[str, Name]:
     }
 
 
-def _named_phrases(words: list[Word]) -> Iterator[list[Word]]:
+def _named_phrases(words: list[Word], lower_case: Counter[str]) -> Iterator[list[Word]]:
     for start, end in capitalised_runs(words):
         phrase = words[start:end]
-        if opens_clause(words, start) and not _is_name_anywhere(phrase, words[end : end + 1]):
+        if opens_clause(words, start) and not _is_name_anywhere(
+            phrase, words[end : end + 1], lower_case
+        ):
             is_label = phrase[0].run.target or phrase[0].run.emphasised
             phrase = [] if is_label else phrase[1:]
         if could_be_name(phrase) and (len(phrase) == 1 or phrase[0].gap != "-"):
             yield phrase
 
 
-def _is_name_anywhere(phrase: list[Word], following: list[Word]) -> bool:
+def _is_name_anywhere(phrase: list[Word], following: list[Word], lower_case: Counter[str]) -> bool:
     """Whether a phrase shows itself to be a name even where a capital is to be expected."""
     first = phrase[0]
     if first.text[1:] != first.text[1:].lower():
         return True
-    is_subject = any(word.gap == " " and is_inflected_verb(word.lower) for word in following)
+    is_subject = any(word.gap == " " and word.reads_as_verb for word in following)
     if len(phrase) > 1:
         return not is_ordinary(first.lower) or (is_subject and not first.lower.endswith("ing"))
-    return is_subject and not is_ordinary(first.lower)
+    # "Celery retries tasks", in a wiki that never writes "celery".
+    is_borrowed_word = (
+        first.lower == first.key and not lower_case[first.key] and not _ABSTRACT.search(first.lower)
+    )
+    return is_subject and (is_borrowed_word or not is_ordinary(first.lower))
 
 
 def _lower_case_uses(sentences: Sequence[Sentence]) -> Counter[str]:

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from dreaming.entities.lexicon import FUNCTION_WORDS, is_ordinary
+from dreaming.entities.lexicon import FUNCTION_WORDS
+from dreaming.entities.mentions import Mention
 from dreaming.entities.names import Basis, Name, could_be_name
 from dreaming.entities.prose import Sentence
 from dreaming.entities.words import Run, Word, key_of, spelling_of, words_of
@@ -29,20 +30,23 @@ def with_long_forms(names: dict[str, Name], sentences: Sequence[Sentence]) -> di
     return joined
 
 
-def with_brands(names: dict[str, Name]) -> dict[str, Name]:
-    """Takes "Sync" to mean the page "Acme Sync", if Acme is a name and no other Sync has a page."""
-    branded: dict[str, list[Name]] = defaultdict(list)
-    for name in names.values():
-        words = words_of([Run(name.spelling)]) if name.basis is Basis.TITLE else []
+def merge_unbranded(names: dict[str, Name], mentions: dict[str, list[Mention]]) -> None:
+    """Counts mentions of "Sync" for the page "Acme Sync", if that is clearly the usual name."""
+    branded: dict[str, list[str]] = defaultdict(list)
+    for key in mentions:
+        words = words_of([Run(names[key].spelling)])
         product = words[1:]
-        is_product = product and all(w.capitalised and is_ordinary(w.lower) for w in product)
-        if is_product and words[0].key in names:
-            branded[key_of(product)].append(name)
-    return names | {
-        key: replace(names[key], entity=titles[0].entity)
-        for key, titles in branded.items()
-        if len(titles) == 1 and key in names and not names[key].homes
-    }
+        if product and all(word.capitalised for word in product) and words[0].key in mentions:
+            branded[key_of(product)].append(key)
+    uses = {key: len(found) for key, found in mentions.items()}
+    for short, keys in branded.items():
+        usual = max(keys, key=uses.__getitem__)
+        as_name = [mention for mention in mentions.get(short, []) if mention.words[0].capitalised]
+        rivals = sum(uses[key] for key in keys if key != usual)
+        is_clear = uses[usual] >= max(4 * rivals, len(as_name) / 2)
+        if as_name and is_clear and names[usual].homes and not names[short].homes:
+            mentions[usual] += as_name
+            del mentions[short]
 
 
 def _spelt_out(words: list[Word]) -> Iterator[tuple[str, list[Word]]]:

@@ -15,14 +15,18 @@ def title_for(name: Name, mentions: Sequence[Mention]) -> str:
     # A long title that hardly anyone says describes its page rather than naming the thing.
     is_description = len(name.spelling.split()) > 2 and uses[usual] > 4 * uses[name]
     if name.homes and not is_description:
-        return name.spelling
+        return _as_title(name.spelling, name)
     if len(usual.spelling) <= 2:
         usual = max(uses, key=lambda used: len(used.spelling))
     spellings = Counter(m.spelling for m in mentions if m.name == usual)
     singular = usual.spelling.removesuffix("s")
-    title = singular if singular in spellings else usual.spelling
-    is_phrase = " " in title or usual.basis in (Basis.ALIAS, Basis.LINK_LABEL)
-    return title[0].upper() + title[1:] if title.islower() and is_phrase else title
+    return _as_title(singular if singular in spellings else usual.spelling, usual)
+
+
+def _as_title(spelling: str, name: Name) -> str:
+    """A single word may be a command or a file, whose letter case matters."""
+    is_term = " " in spelling or (name.basis is Basis.LINK_LABEL and "." not in spelling)
+    return spelling[0].upper() + spelling[1:] if spelling.islower() and is_term else spelling
 
 
 def aliases_for(title: str, name: Name, mentions: Sequence[Mention]) -> tuple[str, ...]:

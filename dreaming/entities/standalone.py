@@ -3,14 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
 from dreaming.entities.lexicon import (
     DETERMINERS,
     PREPOSITIONS,
+    can_be_noun,
     is_adverb,
     is_bare_verb,
-    is_inflected_verb,
     is_ordinary,
     word_set,
 )
@@ -46,6 +45,8 @@ _POINTS_ELSEWHERE = re.compile(
     r"|preceding)|as follows|here|aforementioned|click|let's|let us|(this|that|next) (note|page"
     r"|section|document|guide|article|adr|example|table|chapter|tutorial|paper|essay|review)s?"
     r"|(for|learn|read|find) more|for (further |full )?(details|information|instructions)"
+    r"|^(\w+,? )?that (means|is why)|(shows?|do|does|makes?) this"
+    r"|the (first|second|third|last)( two)?(?=[.,;]| and)|(this|these|those)(?=\.$)"
     r"|refer to|(please|also) see)\b|(^|[,(;—] ?)(see|cf|compare|visit|check out)\b",
     re.IGNORECASE,
 )
@@ -56,7 +57,7 @@ _LEFTOVER_MARKUP = re.compile(
 _LOST_AS_TEXT = re.compile(r"!\[|~~|<(img|br|div|table|iframe|del|s|strike)\b|<!--")
 _FULL_STOP = re.compile(r"(?<!\.\.)[.!。！][\"”’)]*$")
 _LABEL_BREAK = re.compile(r"\s*[—–:(]|\s+--?\s")
-_NO_MAIN_VERB_AFTER = DETERMINERS | PREPOSITIONS | {"which", "who", "is", "are"}
+_NO_MAIN_VERB_AFTER = DETERMINERS | PREPOSITIONS | word_set("which who is are and or")
 _BARE_VERB_AFTER = word_set("i we we'd we'll you you'd you'll they people please never always")
 _NUMBER = re.compile(r"\d+")
 
@@ -115,12 +116,17 @@ def _has_verb(words: list[Word]) -> bool:
     """Taken on trust where too few words are English to tell."""
     if sum(is_ordinary(word.lower) for word in words) <= len(words) / 2:
         return True
-    return is_bare_verb(words[0].lower) or any(_is_main_verb(*pair) for pair in pairwise(words))
+    return is_bare_verb(words[0].lower) or any(
+        map(_is_main_verb, words, words[1:], [*words[2:], None])
+    )
 
 
-def _is_main_verb(before: Word, word: Word) -> bool:
+def _is_main_verb(before: Word, word: Word, after: Word | None) -> bool:
     """Finds none in "A list of the paths that are watched"."""
     if "," not in word.gap and before.lower in _NO_MAIN_VERB_AFTER:
+        return False
+    ends_phrase = after is None or after.lower in ("that", "of") or "(" in after.gap
+    if ends_phrase and can_be_noun(word.lower):
         return False
     takes_bare_verb = (
         before.lower.endswith("s")
@@ -129,7 +135,7 @@ def _is_main_verb(before: Word, word: Word) -> bool:
         or not is_ordinary(before.lower)
         or "," in word.gap
     )
-    return is_inflected_verb(word.lower) or (takes_bare_verb and is_bare_verb(word.lower))
+    return word.reads_as_verb or (takes_bare_verb and is_bare_verb(word.lower))
 
 
 def _is_link_list_entry(sentence: Sentence) -> bool:

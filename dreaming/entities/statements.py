@@ -10,9 +10,13 @@ from dreaming.entities.weighing import Statement, weigh
 
 MAX_PER_SOURCE = 3
 _SHORTLIST = 40
+# A weak statement is shown only on a page that would be thin without it.
+_FILLER = 0.5
+_ENOUGH = 4
 _SAME_SOURCE_PENALTY = 2.5
 _SAME_WORDS_PENALTY = 6.0
 _DUPLICATE_OVERLAP = 0.7
+_SAME_OPENING = 60
 
 
 def choose_statements(
@@ -53,17 +57,24 @@ def _spread(
     chosen: list[Statement] = []
     while merit and len(chosen) < limit:
         best = lead[0] if lead and not chosen else max(merit, key=merit.__getitem__)
-        chosen.append(best)
         del merit[best]
+        if best.score < _FILLER and len(chosen) >= _ENOUGH and len(taken) >= _ENOUGH - 1:
+            continue
+        chosen.append(best)
         source = best.sentence.page.source
         taken[source] += 1
         for other in list(merit):
             overlap = _overlap(content[best], content[other])
             same_source = other.sentence.page.source == source
             merit[other] -= _SAME_WORDS_PENALTY * overlap + _SAME_SOURCE_PENALTY * same_source
-            if overlap >= _DUPLICATE_OVERLAP or (same_source and taken[source] == MAX_PER_SOURCE):
+            repeats = overlap >= _DUPLICATE_OVERLAP or (overlap and _opens_alike(best, other))
+            if repeats or (same_source and taken[source] == MAX_PER_SOURCE):
                 del merit[other]
     return chosen
+
+
+def _opens_alike(one: Statement, other: Statement) -> bool:
+    return one.sentence.text[:_SAME_OPENING] == other.sentence.text[:_SAME_OPENING]
 
 
 def _content(statement: Statement, name_keys: set[str]) -> set[str]:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from dreaming.entities.lexicon import (
     ARTICLES,
     FUNCTION_WORDS,
+    can_be_noun,
     can_be_verb,
     is_adverb,
     is_bare_verb,
@@ -21,8 +23,9 @@ from dreaming.entities.standalone import has_full_stop
 _WEAKEST = -1.0
 _SUPERSEDED_PENALTY = 2.0
 
-_BACK_REFERENCES = word_set("this these those such it its they them their he she his her")
-_DEMONSTRATIVES = word_set("this these those such same also too other either both therefore thus")
+_POINTERS = word_set("this these those")
+_PRONOUNS = word_set("such it its they them their he she his her")
+_CONNECTIVES = word_set("such same also too other either both then thus therefore")
 _ABOUT_THE_TEXT = re.compile(
     r"\bthe (\w+ ){0,2}(case|example|point|argument|claim|distinction|question|picture|pattern"
     r"|condition|contrast|difference|mechanism|two|three)\b"
@@ -50,7 +53,9 @@ def weigh(mention: Mention, homes: Sequence[SourcePage]) -> Statement | None:
     """None for a sentence that is not worth showing."""
     sentence, page = mention.sentence, mention.sentence.page
     is_subject = _is_subject(mention)
-    if _leans_back(mention) or not (is_subject or has_full_stop(sentence)):
+    if _leans_back(mention) or _is_signpost(sentence) or _is_in_a_title(mention):
+        return None
+    if not is_subject and not has_full_stop(sentence):
         return None
     score = _prominence(mention, is_subject) + _readability(sentence)
     score += (page in homes) + 0.5 * (page.kind == "decision")
@@ -63,7 +68,21 @@ def weigh(mention: Mention, homes: Sequence[SourcePage]) -> Statement | None:
 
 def _leans_back(mention: Mention) -> bool:
     """Whether the sentence opens on something that only an earlier one names."""
-    return any(word.lower in _BACK_REFERENCES for word in mention.before[:8])
+    opening = [word.lower for word in mention.before[:8]]
+    # After the first noun, a pronoun has something in this sentence to stand for.
+    before_any_noun = takewhile(lambda word: not can_be_noun(word), opening)
+    return not (_POINTERS.isdisjoint(opening) and _PRONOUNS.isdisjoint(before_any_noun))
+
+
+def _is_signpost(sentence: Sentence) -> bool:
+    """Like "Redis is the harder case", which only announces the next sentence."""
+    return len(sentence.words) < 10 and bool(_ABOUT_THE_TEXT.search(sentence.text))
+
+
+def _is_in_a_title(mention: Mention) -> bool:
+    """A long link label is mostly another page's title, which is then what is discussed."""
+    run = mention.words[0].run
+    return bool(run.target) and len(run.text.split()) > len(mention.words) + 4
 
 
 def _predicate(mention: Mention) -> str:
@@ -74,6 +93,8 @@ def _is_subject(mention: Mention) -> bool:
     before = mention.before
     while before and before[-1].lower in ARTICLES | {"our"}:
         before = before[:-1]
+    if len(before) == 1 and mention.words[0].gap in ("'s ", "’s "):
+        before = []
     has_short_preface = len(before) <= 5 and "," in mention.sentence.words[len(before)].gap
     if before and not (has_short_preface and before[0].lower in {"in", "by", "for"}):
         return False
@@ -83,6 +104,7 @@ def _is_subject(mention: Mention) -> bool:
     verb = next((word for word in predicate.split() if not is_adverb(word)), "").strip(",")
     return (
         is_inflected_verb(verb)
+        or (mention.after[0].gap == " " and mention.after[0].reads_as_verb)
         or (mention.is_plural and can_be_verb(verb))
         or bool(_DEFINING.match(predicate))
     )
@@ -113,7 +135,8 @@ def _readability(sentence: Sentence) -> float:
         - 0.5 * sentence.in_list
         - 2.5 * _opens_with_label(sentence)
         - 1.0 * _is_a_step(sentence)
-        - 1.2 * sum(word.lower in _DEMONSTRATIVES for word in words)
+        - 3.0 * sum(word.lower in _POINTERS for word in words)
+        - 1.2 * sum(word.lower in _CONNECTIVES for word in words)
         - 2.0 * bool(_ABOUT_THE_TEXT.search(text))
         - 0.7 * (len(words) < 7)
         - 2.0 * markup

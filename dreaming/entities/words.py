@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from dreaming.entities.lexicon import fold, is_ordinary
+from dreaming.entities.lexicon import fold, is_inflected_verb, is_ordinary
 
 # These scripts put no space between words, so names in them are matched by character.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -42,6 +42,13 @@ class Word:
     @property
     def capitalised(self) -> bool:
         return self.text != self.text.lower()
+
+    @property
+    def reads_as_verb(self) -> bool:
+        """Like "stores" or "is", or like "dedupes", which the dictionary lacks."""
+        if is_ordinary(self.lower):
+            return is_inflected_verb(self.lower)
+        return self.text.islower() and not self.run.code and self.text.endswith(("s", "ed"))
 
 
 def words_of(runs: Iterable[Run]) -> list[Word]:

@@ -1,0 +1,105 @@
+import pytest
+
+from dreaming.entities.sources import SourcePage
+
+SUPPORT = ["Redis stores the sessions.", "Workers read their queue from Redis."]
+
+
+def texts(wiki):
+    return [statement.sentence.text for statement in wiki["Redis"].entity.statements]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "This means Redis must be restarted.",
+        "However, Redis loses data when it is full.",
+        "For example, Redis evicts old keys.",
+        "When it fails, Redis takes over.",
+        "Redis is shown in the diagram below.",
+        "Redis is the harder case.",
+        "Redis handles this.",
+        "We agree with [Redis costs more than it gives us](cost.md) on most of the figures.",
+        "Redis needs the following settings:",
+        "Is Redis the right choice for queues?",
+        "Commands for Redis.",
+        "A list of the Redis hosts that are watched.",
+        "## Redis holds the locks.",
+        "```\nRedis holds the locks.\n```",
+        "| Store | Use |\n|---|---|\n| Redis | Redis holds the locks. |",
+        "- [Redis tuning](tuning.md) — explains how Redis uses memory.",
+        "See [the runbook](runbook.md) when Redis is down.",
+        "Redis ~~holds the locks~~ is gone.",
+        "<!-- Redis holds the locks. -->",
+        'Locks are held.[^1]\n\n[^1]: [[Locks]] "Redis holds the locks."',
+        "Locks are held.[^1]\n\n[^1]: Redis holds the locks.",
+        "> Redis holds\n> the locks.",
+    ],
+)
+def test_what_makes_no_sense_alone_is_left_out(wiki_of, body):
+    assert sorted(texts(wiki_of(*SUPPORT, body))) == SUPPORT
+
+
+@pytest.mark.parametrize(
+    ("body", "quote"),
+    [
+        ("Redis holds\r\nthe locks.\r\n", "Redis holds the locks."),
+        ("\ufeffRedis holds the locks.", "Redis holds the locks."),
+        ("- **Redis** holds all\n  the locks", "**Redis** holds all the locks"),
+        ("> [!note] Locks\n> Redis holds the locks.", "Redis holds the locks."),
+        ("Redis holds the locks.[^a] Lunch is at noon.\n\n[^a]: Mostly.", "Redis holds the locks."),
+        ("Never run a flush on Redis.", "Never run a flush on Redis."),
+    ],
+)
+def test_a_quotation_is_the_source_text(wiki_of, body, quote):
+    statements = wiki_of(*SUPPORT, body)["Redis"].entity.statements
+
+    assert {s.sentence.quote for s in statements} - set(SUPPORT) == {quote}
+
+
+def test_the_page_leads_with_what_the_thing_is(wiki_of):
+    wiki = wiki_of(*SUPPORT, "We run many things. Redis is an in-memory store for small values.")
+
+    assert (
+        wiki["Redis"].entity.lead.sentence.text == "Redis is an in-memory store for small values."
+    )
+
+
+def test_boilerplate_is_neither_quoted_nor_an_entity(wiki_of):
+    footer = "\n\nAcme Corp keeps a copy of every page in Redis."
+
+    wiki = wiki_of(*(body + footer for body in [*SUPPORT, "Lunch is at noon."]))
+
+    assert list(wiki) == ["Redis"]
+    assert sorted(texts(wiki)) == SUPPORT
+
+
+def test_a_near_duplicate_is_dropped_but_a_disagreement_is_not(wiki_of):
+    wiki = wiki_of(
+        "Redis allows 40 open connections per worker.",
+        "Redis allows only 40 open connections per worker.",
+        "Redis allows 80 open connections per worker.",
+    )
+
+    assert sorted(text.split()[-5] for text in texts(wiki)) == ["40", "80"]
+
+
+def test_statements_are_capped_and_spread_over_sources(wiki_of):
+    things = ["carts", "locks", "tokens", "scores", "quotas", "drafts", "prices", "routes"]
+    talkative = " ".join(f"Redis keeps {thing}." for thing in things)
+    others = [f"Without Redis the {thing} vanish." for thing in things]
+
+    statements = wiki_of(talkative, *others)["Redis"].entity.statements
+
+    assert len(statements) <= 8
+    assert 1 <= sum(s.sentence.page.body == talkative for s in statements) <= 3
+    assert len({s.sentence.page for s in statements}) >= 3
+
+
+def test_a_superseded_statement_is_marked_and_comes_last(wiki_of, markdown_of):
+    old = SourcePage(id="old", title="Old", body="Redis is a primary database.", superseded=True)
+
+    page = wiki_of(old, *SUPPORT)["Redis"]
+
+    assert page.entity.lead is None
+    assert "- Redis is a primary database.[^3] *(superseded)*\n" in markdown_of(page)
