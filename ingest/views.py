@@ -12,6 +12,7 @@ from kb.actions.approval import awaiting_approval
 from kb.actions.spaces import create_space
 from kb.errors import InvalidInput
 from kb.models import Source
+from kb.provenance import pages_resting_on
 from kb.views.base import is_htmx, paged, render_in_space, screen
 from kb.views.jobs import job_progress
 
@@ -67,6 +68,7 @@ def source(request: HttpRequest, actor: Actor, source_id: str) -> HttpResponse:
     context = {
         "source": found,
         "rows": paged(request, snapshots, 200),
+        "resting": pages_resting_on(actor, found),
         "runs": found.runs.select_related("job__changeset").order_by("-created_at")[:_RECENT_RUNS],
         "waiting": awaiting_approval(actor, found.space).filter(source=found).count(),
     }

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
 from kb.models import Artifact
@@ -16,6 +17,18 @@ _LINEAGE = """
     )
     SELECT id FROM lineage
 """
+_BELOW = """
+    WITH RECURSIVE below AS (
+        SELECT id FROM kb_artifact WHERE parent_id = %s
+        UNION
+        SELECT page.id FROM kb_artifact page JOIN below ON page.parent_id = below.id
+    )
+    SELECT id FROM below
+"""
+
+
+def descendants_of(artifact: Artifact) -> QuerySet[Artifact]:
+    return Artifact.objects.filter(pk__in=RawSQL(_BELOW, [artifact.pk]))
 
 
 def ancestors_of(artifact: Artifact) -> list[Artifact]:

@@ -5,10 +5,8 @@ from kb.api.root import api
 from kb.views import (
     agent_files,
     changesets,
-    evidence,
     health,
     history,
-    listings,
     pages,
     spaces,
 )
@@ -29,17 +27,15 @@ urlpatterns = [
     path("", spaces.home, name="home"),
     path("healthz", health.healthz, name="healthz"),
     path("api/v1/", api.urls),
+    path("", include("kb.views.browsing.urls")),
     path("", include("kb.views.discussion.urls")),
     path("", include("kb.views.editing.urls")),
+    path("", include("kb.views.provenance.urls")),
     path("", include("kb.views.review.urls")),
     path("", include("kb.views.team.urls")),
     path("", include("kb.views.workshop.urls")),
     path("spaces/new", spaces.new_space, name="new-space"),
     path("s/<str:slug>", spaces.space_home, name="space"),
-    path("s/<str:slug>/tree", spaces.tree_branch, name="tree"),
-    path("s/<str:slug>/pages", listings.all_pages, name="pages"),
-    path("s/<str:slug>/entities", listings.entities, name="entities"),
-    path("s/<str:slug>/search", listings.search_results, name="search"),
     path("s/<str:slug>/agents", agent_files.agent_files, name="agent-files"),
     path("s/<str:slug>/agents/AGENTS.md", agent_files.download_agents_md, name="agents-md"),
     path("s/<str:slug>/agents/all.zip", agent_files.download_all, name="agents-zip"),
@@ -50,11 +46,7 @@ urlpatterns = [
     path("p/<id:page_id>/history", history.history, name="history"),
     path("p/<id:page_id>/compare", history.compare, name="compare"),
     path("p/<id:page_id>/v/<number:version>", history.revision, name="revision"),
-    path(
-        "p/<id:page_id>/v/<number:version>/cite/<number:number>", evidence.citation, name="citation"
-    ),
-    path("evidence/<id:snapshot_id>", evidence.snapshot, name="snapshot"),
-    path("files/<id:attachment_id>", evidence.attachment, name="attachment"),
+    path("p/<id:page_id>/v/<number:version>/restore", history.restore, name="restore"),
     path("changes/<id:changeset_id>", changesets.changeset, name="changeset"),
     path("changes/<id:changeset_id>/undo", changesets.undo, name="undo"),
 ]

@@ -34,7 +34,7 @@ def move_artifact(
 def trash_artifact(*, actor: Actor, artifact_id: str) -> Artifact:
     """The pages under it stay, one level up."""
     artifact = lock_artifact(actor, artifact_id)
-    _require_may_trash(actor, artifact)
+    require_may_trash(actor, artifact)
     with changing(actor, artifact, "artifact.trashed"):
         artifact.trashed_at = timezone.now()
     lift_children(actor, artifact)
@@ -44,7 +44,7 @@ def trash_artifact(*, actor: Actor, artifact_id: str) -> Artifact:
 @transaction.atomic
 def restore_from_trash(*, actor: Actor, artifact_id: str) -> Artifact:
     artifact = lock_artifact(actor, artifact_id, with_trash=True)
-    _require_may_trash(actor, artifact)
+    require_may_trash(actor, artifact)
     with changing(actor, artifact, "artifact.restored"):
         artifact.trashed_at = None
         artifact.parent = nearest_live_ancestor(artifact)
@@ -84,7 +84,7 @@ def next_position(space_id: int, parent_id: str | None) -> int:
     return int(siblings.aggregate(last=Max("position", default=0))["last"]) + 1
 
 
-def _require_may_trash(actor: Actor, artifact: Artifact) -> None:
+def require_may_trash(actor: Actor, artifact: Artifact) -> None:
     if not may_trash(actor, artifact, contract_for(artifact.space_id, artifact.kind)):
         needed = "maintainer" if artifact.approved_id else "editor"
         raise NotAllowed(f"You need the {needed} role in this space to trash or restore this page.")

@@ -70,6 +70,7 @@ def changing(actor: Actor, artifact: Artifact, action: str) -> Iterator[None]:
         page_was_written(actor, artifact)
     if actor.changeset:
         _record_change(actor, artifact, head_id, state)
+    is_newly_approved = artifact.approved_id not in (None, state.get("approved_id"))
     record_event(
         actor,
         action,
@@ -77,8 +78,8 @@ def changing(actor: Actor, artifact: Artifact, action: str) -> Iterator[None]:
         space_id=artifact.space_id,
         version=artifact.version,
         status=str(artifact.status),
-        newly_approved=artifact.approved_id
-        if artifact.approved_id != state.get("approved_id")
+        approved_version=artifact.approved.version
+        if artifact.approved and is_newly_approved
         else None,
     )
     # An import binds all its links at the end, once every file has its page.

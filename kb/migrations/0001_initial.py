@@ -1,6 +1,7 @@
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
 from django.contrib.postgres.operations import TrigramExtension, UnaccentExtension
 from django.db import migrations, models
@@ -37,11 +38,21 @@ class Migration(migrations.Migration):
                 ("is_active", models.BooleanField(default=True)),
                 ("is_admin", models.BooleanField(default=False)),
                 ("is_operator", models.BooleanField(default=False)),
+                ("is_email_confirmed", models.BooleanField(default=False)),
+                ("session_epoch", models.PositiveIntegerField(default=0)),
                 ("date_joined", models.DateTimeField(auto_now_add=True)),
             ],
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="CacheEntry",
+            fields=[
+                ("cache_key", models.CharField(max_length=255, primary_key=True, serialize=False)),
+                ("value", models.TextField()),
+                ("expires", models.DateTimeField(db_index=True)),
+            ],
         ),
         migrations.CreateModel(
             name="SetupLink",
@@ -243,6 +254,8 @@ class Migration(migrations.Migration):
                             ("import", "Import"),
                             ("dream", "Dream"),
                             ("approval", "Approval"),
+                            ("rejection", "Rejection"),
+                            ("bulk", "Bulk"),
                             ("undo", "Undo"),
                         ],
                         max_length=10,
@@ -278,6 +291,108 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Comment",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        db_collation="C",
+                        default=kb.models.base.new_id,
+                        editable=False,
+                        max_length=12,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "via",
+                    models.CharField(
+                        choices=[
+                            ("person", "Person"),
+                            ("agent", "Agent"),
+                            ("import", "Import"),
+                            ("dream", "Dream"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("body", models.TextField(blank=True)),
+                ("mentions", models.JSONField(default=dict)),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("submission", models.UUIDField(null=True)),
+                ("edited_at", models.DateTimeField(null=True)),
+                ("is_deleted", models.BooleanField(default=False)),
+                (
+                    "artifact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="comments",
+                        to="kb.artifact",
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="replies",
+                        to="kb.comment",
+                    ),
+                ),
+                (
+                    "resolved_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="PasswordLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("secret_hash", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "issuer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="password_links",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Revision",
@@ -353,6 +468,155 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="revisions",
                         to="kb.snapshot",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        db_collation="C",
+                        default=kb.models.base.new_id,
+                        editable=False,
+                        max_length=12,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "operation",
+                    models.CharField(
+                        choices=[
+                            ("new", "New"),
+                            ("edit", "Edit"),
+                            ("merge", "Merge"),
+                            ("supersede", "Supersede"),
+                            ("retire", "Retire"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("payload", models.JSONField(default=dict)),
+                ("evidence", models.JSONField(default=list)),
+                ("reason", models.TextField(blank=True)),
+                ("fingerprint", models.CharField(db_index=True, max_length=64)),
+                ("score", models.FloatField(default=0)),
+                ("renewed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("accepted", "Accepted"),
+                            ("rejected", "Rejected"),
+                            ("withdrawn", "Withdrawn"),
+                            ("displaced", "Displaced"),
+                            ("expired", "Expired"),
+                        ],
+                        default="open",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "via",
+                    models.CharField(
+                        choices=[
+                            ("person", "Person"),
+                            ("agent", "Agent"),
+                            ("import", "Import"),
+                            ("dream", "Dream"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("decided_at", models.DateTimeField(null=True)),
+                (
+                    "writer_ids",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.BigIntegerField(), default=list, size=None
+                    ),
+                ),
+                (
+                    "artifact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="proposals",
+                        to="kb.artifact",
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "changeset",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="proposals",
+                        to="kb.changeset",
+                    ),
+                ),
+                (
+                    "decided_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "decided_in",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="decided",
+                        to="kb.changeset",
+                    ),
+                ),
+                (
+                    "successor",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="kb.artifact",
+                    ),
+                ),
+                ("absorbed", models.ManyToManyField(related_name="+", to="kb.revision")),
+                (
+                    "base",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="kb.revision",
+                    ),
+                ),
+                (
+                    "result",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="kb.revision",
+                    ),
+                ),
+                (
+                    "space",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="proposals",
+                        to="kb.space",
                     ),
                 ),
             ],
@@ -519,65 +783,28 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="Proposal",
+            name="Rejection",
             fields=[
                 (
                     "id",
-                    models.CharField(
-                        db_collation="C",
-                        default=kb.models.base.new_id,
-                        editable=False,
-                        max_length=12,
-                        primary_key=True,
-                        serialize=False,
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("version", models.PositiveIntegerField()),
                 (
-                    "operation",
-                    models.CharField(
-                        choices=[
-                            ("edit", "Edit"),
-                            ("supersede", "Supersede"),
-                            ("retire", "Retire"),
-                        ],
-                        max_length=10,
+                    "fingerprints",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(max_length=64), size=None
                     ),
                 ),
-                ("payload", models.JSONField(default=dict)),
-                ("evidence", models.JSONField(default=list)),
                 ("reason", models.TextField(blank=True)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("open", "Open"),
-                            ("accepted", "Accepted"),
-                            ("rejected", "Rejected"),
-                            ("withdrawn", "Withdrawn"),
-                        ],
-                        default="open",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "via",
-                    models.CharField(
-                        choices=[
-                            ("person", "Person"),
-                            ("agent", "Agent"),
-                            ("import", "Import"),
-                            ("dream", "Dream"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("decided_at", models.DateTimeField(null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "artifact",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="proposals",
+                        related_name="rejections",
                         to="kb.artifact",
                     ),
                 ),
@@ -595,39 +822,26 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="proposals",
+                        related_name="rejections",
                         to="kb.changeset",
                     ),
                 ),
                 (
-                    "decided_by",
+                    "proposal",
                     models.ForeignKey(
                         null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "base",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="kb.revision",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rejections",
+                        to="kb.proposal",
                     ),
                 ),
                 (
                     "space",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="proposals",
-                        to="kb.space",
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="kb.space"
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="Membership",
@@ -730,6 +944,59 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="jobs",
+                        to="kb.space",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        db_collation="C",
+                        default=kb.models.base.new_id,
+                        editable=False,
+                        max_length=12,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "role",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (10, "Reader"),
+                            (20, "Contributor"),
+                            (30, "Editor"),
+                            (40, "Maintainer"),
+                        ]
+                    ),
+                ),
+                ("note", models.CharField(blank=True, max_length=100)),
+                ("secret_hash", models.CharField(max_length=64, unique=True)),
+                ("most_uses", models.PositiveSmallIntegerField(default=1)),
+                ("uses", models.PositiveSmallIntegerField(default=0)),
+                ("expires_at", models.DateTimeField()),
+                ("revoked_at", models.DateTimeField(null=True)),
+                (
+                    "issuer",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "space",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
                         to="kb.space",
                     ),
                 ),
@@ -934,6 +1201,164 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Watch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("is_watching", models.BooleanField(default=True)),
+                (
+                    "artifact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="watches",
+                        to="kb.artifact",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Identity",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("issuer", models.TextField()),
+                ("subject", models.CharField(max_length=255)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="identities",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("issuer", "subject"), name="one_account_per_identity"
+                    ),
+                    models.UniqueConstraint(
+                        fields=("issuer", "user"), name="one_identity_per_account"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Notification",
+            fields=[
+                (
+                    "id",
+                    models.CharField(
+                        db_collation="C",
+                        default=kb.models.base.new_id,
+                        editable=False,
+                        max_length=12,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("edited", "Edited"),
+                            ("commented", "Commented"),
+                            ("mentioned", "Mentioned"),
+                            ("assigned", "Assigned"),
+                            ("expiring", "Expiring"),
+                            ("expired", "Expired"),
+                            ("proposal-accepted", "Proposal Accepted"),
+                            ("proposal-rejected", "Proposal Rejected"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "via",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("person", "Person"),
+                            ("agent", "Agent"),
+                            ("import", "Import"),
+                            ("dream", "Dream"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("from_version", models.PositiveIntegerField(default=0)),
+                ("to_version", models.PositiveIntegerField(default=0)),
+                ("happened_at", models.DateTimeField()),
+                ("is_read", models.BooleanField(default=False)),
+                (
+                    "artifact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notifications",
+                        to="kb.artifact",
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "comment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notifications",
+                        to="kb.comment",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["user", "is_read", "-happened_at"], name="inbox_order")
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("user", "comment"), name="one_entry_per_comment"
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("comment", None), ("is_read", False)),
+                        fields=("user", "artifact", "kind"),
+                        name="one_unread_entry_per_kind",
+                    ),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Change",
@@ -1143,6 +1568,66 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="CommentLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField()),
+                (
+                    "lookups",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), default=list, size=None
+                    ),
+                ),
+                (
+                    "attachment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="kb.attachment",
+                    ),
+                ),
+                (
+                    "comment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links",
+                        to="kb.comment",
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="kb.artifact",
+                    ),
+                ),
+                (
+                    "snapshot",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="kb.snapshot",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    django.contrib.postgres.indexes.GinIndex(
+                        fields=["lookups"], name="comment_link_lookups"
+                    )
+                ],
+            },
+        ),
         migrations.AddIndex(
             model_name="snapshot",
             index=models.Index(fields=["source", "path"], name="snapshot_path"),
@@ -1153,6 +1638,18 @@ class Migration(migrations.Migration):
                 fields=["space", "title_key"],
                 include=("length", "passage_count", "passages_length"),
                 name="search_entry_statistics",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="rejection",
+            index=django.contrib.postgres.indexes.GinIndex(
+                fastupdate=False, fields=["fingerprints"], name="rejection_prints"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(
+                condition=models.Q(("state", "open")), fields=["space"], name="proposal_open"
             ),
         ),
         migrations.AddConstraint(
@@ -1172,6 +1669,26 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="artifact",
             index=models.Index(fields=["space", "kind", "status"], name="artifact_kind"),
+        ),
+        migrations.AddIndex(
+            model_name="artifact",
+            index=models.Index(
+                condition=models.Q(
+                    models.Q(
+                        ("status", "candidate"),
+                        models.Q(("approved__lt", models.F("head")), ("status", "accepted")),
+                        models.Q(
+                            ("approved", None),
+                            ("kind__in", ["decision", "instruction", "cue", "lesson"]),
+                            ("status", "accepted"),
+                        ),
+                        _connector="OR",
+                    ),
+                    ("trashed_at", None),
+                ),
+                fields=["space"],
+                name="artifact_unsettled",
+            ),
         ),
         migrations.AddIndex(
             model_name="artifact",
@@ -1196,5 +1713,17 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("artifact", "version"), name="one_revision_per_version"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="auditevent",
+            index=models.Index(
+                condition=models.Q(("changeset", None)),
+                fields=["space", "-id"],
+                name="audit_recent",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="watch",
+            constraint=models.UniqueConstraint(fields=("user", "artifact"), name="one_watch"),
         ),
     ]

@@ -13,6 +13,8 @@ class ChangeSet(PublicModel):
         IMPORT = "import"
         DREAM = "dream"
         APPROVAL = "approval"
+        REJECTION = "rejection"
+        BULK = "bulk"
         UNDO = "undo"
 
     space = models.ForeignKey(Space, models.CASCADE, related_name="changesets")
@@ -59,3 +61,10 @@ class AuditEvent(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = SpaceQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["space", "-id"], condition=models.Q(changeset=None), name="audit_recent"
+            )
+        ]

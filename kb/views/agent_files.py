@@ -9,7 +9,7 @@ from kb.access import Actor, get_space
 from kb.actions.approval import awaiting_approval
 from kb.compiling.agents import MOST_BYTES, MOST_LINES, compile_agent_files
 from kb.views.base import render_in_space, screen
-from kb.views.evidence import marked_lines
+from kb.views.provenance.evidence import marked_lines
 
 
 @screen

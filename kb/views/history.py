@@ -1,7 +1,10 @@
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_GET
+from django.shortcuts import redirect
+from django.views.decorators.http import require_GET, require_POST
 
 from kb.access import Actor, get_artifact, get_visible
+from kb.actions.restoring import restore_version
 from kb.diffs import diff_content
 from kb.views.base import paged, render_in_space, screen, whole_number
 from kb.views.presenting import show_revision
@@ -46,3 +49,20 @@ def compare(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
     return render_in_space(
         request, actor, artifact.space, "pages/compare.html", context, page=artifact
     )
+
+
+@screen
+@require_POST
+def restore(request: HttpRequest, actor: Actor, page_id: str, version: int) -> HttpResponse:
+    page = get_artifact(actor, page_id)
+    base_version = whole_number(request.POST.get("base_version"), "base version")
+    submitted = restore_version(
+        actor=actor, artifact_id=page.pk, version=version, base_version=base_version
+    )
+    if submitted.proposal:
+        messages.success(
+            request, f"Restoring version {version} was proposed, and waits for review."
+        )
+    else:
+        messages.success(request, f"The page reads as version {version} did.")
+    return redirect(page)

@@ -20,8 +20,14 @@ from kb.views.workshop.panel import workshop_panel
 @screen
 @require_GET
 def page(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
-    artifact = get_artifact(actor, page_id)
+    artifact = get_artifact(actor, page_id, with_trash=True)
     shown = show_revision(actor, artifact, artifact.head_revision)
+    may_trash = permissions.may_trash(actor, artifact, shown.contract)
+    if artifact.trashed_at:
+        gone = {"shown": shown, "trashed": artifact, "may_trash": may_trash}
+        return render_in_space(
+            request, actor, artifact.space, "pages/trashed.html", gone, status=410
+        )
     backlinks = backlinks_of(actor, artifact)
     relations: list[TypedLink | Backlink] = [*shown.typed_links, *backlinks]
     children = library_pages(actor, artifact.space).filter(parent=artifact).defer("body")
@@ -40,6 +46,8 @@ def page(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
         "children": paged(request, children.order_by("position", "created_at"))
         if artifact.is_folder
         else None,
+        "may_trash": may_trash,
+        "contents": [heading for heading in shown.headings if heading.level <= 3],
         "may_edit": permissions.may_edit(actor, artifact, shown.contract),
         "may_set_status": permissions.may_set_status(actor, artifact, shown.contract),
     }

@@ -63,7 +63,7 @@ def show(
     citations: Sequence[Citation],
 ) -> Shown:
     contract = contract_for(artifact.space_id, content.kind)
-    cards = {citation.label: _card(citation) for citation in citations}
+    cards = evidence_cards(citations)
     may_create = actor.has_role(artifact.space_id, Role.CONTRIBUTOR)
     surroundings = Surroundings(
         destinations={link.key: to for link in links if (to := _destination(link))},
@@ -84,6 +84,11 @@ def show(
         typed_links=_typed_links(links),
         findings=check(contract, content, links=links, citations=citations, artifact=saved),
     )
+
+
+def evidence_cards(citations: Sequence[Citation]) -> dict[str, EvidenceCard]:
+    """By footnote label."""
+    return {citation.label: _card(citation) for citation in citations}
 
 
 def _lede(content: Content) -> str:

@@ -4,12 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
 
-from kb.access import Actor, get_artifact, get_space
+from kb.access import Actor, get_space
 from kb.actions.spaces import LONGEST_NAME, create_space
 from kb.errors import InvalidInput
 from kb.models import Artifact, Space, Status, Via
-from kb.views.base import render_in_space, screen, whole_number
-from kb.views.sidebar import branch_of
+from kb.views.base import render_in_space, screen
 
 _RECENT_PAGES = 12
 
@@ -53,17 +52,3 @@ def space_home(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
         "sources": space.sources.order_by("-created_at")[:8],
     }
     return render_in_space(request, actor, space, "spaces/home.html", context, section="home")
-
-
-@screen
-@require_GET
-def tree_branch(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
-    space = get_space(actor, slug)
-    parent = request.GET.get("parent")
-    branch = branch_of(
-        actor,
-        space,
-        get_artifact(actor, parent).pk if parent else None,
-        offset=whole_number(request.GET.get("offset", "0"), "offset"),
-    )
-    return render(request, "spaces/_branch.html", {"space": space, "branch": branch})

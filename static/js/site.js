@@ -1,11 +1,9 @@
 // What every screen has. Each of these only improves something that works without it.
 
+import "./palette.js";
+import "./tree.js";
+
 document.addEventListener("keydown", (event) => {
-  const search = document.querySelector(".topbar [type=search]");
-  if (search && event.key === "k" && (event.ctrlKey || event.metaKey)) {
-    event.preventDefault();
-    search.select();
-  }
   if (event.key === "Escape") closeMenus();
 });
 
@@ -26,12 +24,4 @@ for (const form of document.querySelectorAll("[data-guard-unsaved]")) {
   const warn = (event) => event.preventDefault();
   form.addEventListener("input", () => addEventListener("beforeunload", warn));
   form.addEventListener("submit", () => removeEventListener("beforeunload", warn));
-}
-
-// Scrolled by hand, because scrollIntoView would move the page away from its anchor as well.
-const tree = document.querySelector(".tree");
-const current = tree?.querySelector("[aria-current]");
-if (current) {
-  const offset = current.getBoundingClientRect().top - tree.getBoundingClientRect().top;
-  if (offset > tree.clientHeight - 40) tree.scrollTop = offset - tree.clientHeight / 2;
 }

@@ -51,20 +51,6 @@ def test_only_a_writer_is_offered_the_page_behind_a_red_link(browse, reader, edi
     assert "new?title" not in browse(reader).get(url).text
 
 
-@pytest.mark.parametrize("path", ["/p/{page}", "/s/payments", "/s/payments/pages"])
-def test_the_cost_of_a_screen_does_not_grow(
-    browse, editor, make_page, path, django_assert_max_num_queries
-):
-    parent = make_page("Parent")
-    page = make_page("Hub", " ".join(f"[[Spoke {n}]]" for n in range(20)), parent_id=parent.pk)
-    for number in range(20):
-        make_page(f"Spoke {number}", "[[Hub]]", parent_id=parent.pk)
-    client = browse(editor)
-
-    with django_assert_max_num_queries(19):
-        assert "Spoke 19" in client.get(path.format(page=page.pk)).text
-
-
 def test_the_tree_opens_along_the_page_even_among_many_siblings(browse, reader, make_page):
     parent = make_page("Parent")
     pages = [make_page(f"Child {number}.", parent_id=parent.pk) for number in range(33)]

@@ -11,6 +11,7 @@ from kb.access import Actor, get_artifact, get_visible
 from kb.errors import NotFound
 from kb.linking.citations import text_of
 from kb.models import Artifact, Attachment, Citation, Snapshot
+from kb.provenance import claims_on_file
 from kb.views.base import render_in_space, screen
 
 # Anything else is downloaded, since a browser might run it.
@@ -74,7 +75,7 @@ def citation(
     }
     cited = found.cited_revision.artifact if found.cited_revision else None
     return render_in_space(
-        request, actor, artifact.space, "evidence/citation.html", context, page=cited
+        request, actor, artifact.space, "provenance/citation.html", context, page=cited
     )
 
 
@@ -86,10 +87,11 @@ def snapshot(request: HttpRequest, actor: Actor, snapshot_id: str) -> HttpRespon
     context = {
         "snapshot": found,
         "lines": marked_lines(found.text),
+        "citing": claims_on_file(actor, found),
         "pages": pages.only("title", "position").distinct().order_by("position"),
     }
     return render_in_space(
-        request, actor, found.space, "evidence/snapshot.html", context, section="sources"
+        request, actor, found.space, "provenance/snapshot.html", context, section="sources"
     )
 
 

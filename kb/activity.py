@@ -1,0 +1,100 @@
+"""The audit log in plain words: a space's recent changes, and one page's trail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+
+from kb.access import Actor
+from kb.models import Artifact, AuditEvent, Change, ChangeSet, Space, User
+
+_VERBS = {
+    "artifact.created": "created",
+    "artifact.edited": "edited",
+    "artifact.approved": "approved",
+    "artifact.verified": "verified",
+    "artifact.moved": "moved",
+    "artifact.trashed": "trashed",
+    "artifact.restored": "undeleted",
+    "artifact.reverted": "reverted",
+    "artifact.owner_set": "reassigned",
+    "artifact.path_set": "followed the file of",
+    "proposal.made": "proposed a change to",
+    "proposal.accepted": "accepted a proposal for",
+    "proposal.rejected": "rejected a proposal for",
+}
+_CHANGESET_VERBS = {"import": "imported", "approval": "approved", "undo": "put back"}
+_ABOUT_A_VERSION = ("artifact.created", "artifact.edited", "artifact.approved", "artifact.verified")
+
+
+@dataclass(frozen=True)
+class Happening:
+    author: User | None
+    via: str
+    verb: str
+    at: datetime
+    page: Artifact | None = None
+    version: int | None = None
+    has_diff: bool = False
+    changeset: ChangeSet | None = None
+    page_count: int = 0
+
+
+def events_in(actor: Actor, space: Space) -> QuerySet[AuditEvent]:
+    """Newest first. An import, dream or bulk action counts once, however many pages it changed."""
+    has_changes = Exists(Change.objects.filter(changeset_id=OuterRef("subject_id")))
+    shown = Q(action__startswith="artifact.") | Q(has_changes, action="changeset.opened")
+    events = AuditEvent.objects.visible_to(actor).filter(shown, space=space, changeset=None)
+    return events.select_related("user").order_by("-pk")
+
+
+def events_of(actor: Actor, page: Artifact) -> QuerySet[AuditEvent]:
+    subjects = [page.pk, *page.proposals.values_list("pk", flat=True)]
+    events = AuditEvent.objects.visible_to(actor).filter(subject_id__in=subjects)
+    events = events.filter(Q(action__startswith="artifact.") | Q(action__in=_VERBS))
+    return events.select_related("user", "changeset").order_by("-pk")
+
+
+def describe(actor: Actor, events: Sequence[AuditEvent]) -> list[Happening]:
+    subjects = [event.subject_id for event in events]
+    pages = Artifact.objects.visible_to(actor, with_trash=True).only("title", "trashed_at")
+    changesets = ChangeSet.objects.visible_to(actor).annotate(page_count=Count("changes"))
+    pages_by_id, changesets_by_id = pages.in_bulk(subjects), changesets.in_bulk(subjects)
+    happenings = []
+    for event in events:
+        if changeset := changesets_by_id.get(event.subject_id):
+            verb = _CHANGESET_VERBS.get(changeset.kind, "changed")
+            happenings.append(
+                Happening(
+                    event.user,
+                    event.via,
+                    verb,
+                    event.created_at,
+                    changeset=changeset,
+                    page_count=changeset.page_count,
+                )
+            )
+        else:
+            happenings.append(_of_page(event, pages_by_id.get(event.subject_id)))
+    return happenings
+
+
+def _of_page(event: AuditEvent, page: Artifact | None) -> Happening:
+    verb = _VERBS.get(event.action, "changed")
+    if event.action == "artifact.status_set":
+        status = event.details["status"]
+        verb = "reopened" if status == "candidate" else status
+    elif event.details.get("approved_version") and verb != "approved":
+        verb += " and approved"
+    version = event.details.get("approved_version") or event.details.get("version")
+    return Happening(
+        event.user,
+        event.via,
+        verb,
+        event.created_at,
+        page=page,
+        version=version if event.action in _ABOUT_A_VERSION else None,
+        has_diff=event.action == "artifact.edited",
+        changeset=event.changeset,
+    )

@@ -1,0 +1,50 @@
+from django.contrib import messages
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_GET, require_POST
+
+from kb.access import Actor, get_artifact, get_space
+from kb.actions.arranging import restore_branch, trash_branch
+from kb.actions.tree import require_may_trash, trash_artifact
+from kb.linking.backlinks import backlinks_of
+from kb.models import Artifact
+from kb.tree import descendants_of
+from kb.views.base import paged, render_in_space, screen
+
+
+@screen
+@require_GET
+def trash_list(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
+    space = get_space(actor, slug)
+    pages = Artifact.objects.visible_to(actor, with_trash=True).filter(space=space)
+    # A branch that was trashed as one is listed by its top.
+    tops = pages.exclude(trashed_at=None).exclude(parent__trashed_at=F("trashed_at"))
+    context = {"rows": paged(request, tops.defer("body").order_by("-trashed_at", "pk"))}
+    return render_in_space(request, actor, space, "browsing/trash.html", context, section="pages")
+
+
+@screen
+def send_to_trash(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
+    page = get_artifact(actor, page_id)
+    require_may_trash(actor, page)
+    if request.method == "POST":
+        trash = trash_artifact if request.POST.get("children") == "keep" else trash_branch
+        trash(actor=actor, artifact_id=page.pk)
+        return redirect(page)
+    context = {
+        "below": descendants_of(page).filter(trashed_at=None).count(),
+        "backlinks": backlinks_of(actor, page),
+    }
+    return render_in_space(
+        request, actor, page.space, "browsing/confirm_trash.html", context, page=page
+    )
+
+
+@screen
+@require_POST
+def undelete(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
+    top, *below = restore_branch(actor=actor, artifact_id=page_id)
+    together = f", with the pages under it: {len(below):,}" if below else ""
+    messages.success(request, f"It is back{together}.")
+    return redirect(top)
