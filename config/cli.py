@@ -68,6 +68,8 @@ def _dispatch(arguments: list[str]) -> None:
 def _print_help(name: str | None) -> None:
     # Help creates no home, and works whatever is wrong with the settings.
     os.environ.update(LOREWELL_SECRET_KEY="unused", DATABASE_URL="")
+    for checked in ("URL", "TRUSTED_PROXIES", "SMTP_URL", "OIDC_ISSUER"):
+        os.environ.pop(f"LOREWELL_{checked}", None)
     django.setup()
     if name:
         find_command(name).print_help("lorewell", name)

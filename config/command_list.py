@@ -51,5 +51,5 @@ def overview() -> str:
 def _summary(name: str) -> str:
     first_sentence = find_command(name).help.partition(". ")[0].rstrip(".")
     return textwrap.fill(
-        f"{first_sentence}.", width=80, initial_indent=f"  {name:<10} ", subsequent_indent=" " * 13
+        f"{first_sentence}.", width=80, initial_indent=f"  {name:<16} ", subsequent_indent=" " * 19
     )

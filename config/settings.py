@@ -1,11 +1,14 @@
-import os
 from pathlib import Path
 
 import django_stubs_ext
 
+from config.caches import PROCESS_CACHE, cache_settings
 from config.clusters import cluster_settings
 from config.database import connection_settings
 from config.home import home_folder, secret_key
+from config.mail import mail_server
+from config.oidc import allauth_providers, oidc_domains, oidc_issuer, oidc_name
+from config.public_address import listed, public_hosts, public_url, trusted_proxies
 
 django_stubs_ext.monkeypatch()
 
@@ -16,12 +19,18 @@ _assets = _package if (_package / "templates").is_dir() else _package.parent
 LOREWELL_HOME = home_folder()
 SECRET_KEY = secret_key()
 DEBUG = False
+
+LOREWELL_URL = public_url()
+LOREWELL_TRUSTED_PROXIES = trusted_proxies()
 ALLOWED_HOSTS = [
     "localhost",
     "127.0.0.1",
     "[::1]",
-    *os.environ.get("LOREWELL_ALLOWED_HOSTS", "").replace(",", " ").split(),
+    *public_hosts(),
+    *listed("LOREWELL_ALLOWED_HOSTS"),
 ]
+CSRF_TRUSTED_ORIGINS = [LOREWELL_URL] if LOREWELL_URL else []
+CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = LOREWELL_URL.startswith("https:")
 
 INSTALLED_APPS = [
     "config",
@@ -30,6 +39,8 @@ INSTALLED_APPS = [
     "dreaming",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django_htmx",
     "django_q",
     "django.contrib.auth",
@@ -72,7 +83,9 @@ TEMPLATES = [
 
 DATABASES = {"default": connection_settings()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-Q_CLUSTER = cluster_settings()
+CACHES = cache_settings()
+# A cluster writes its statistics to its cache twice a second.
+Q_CLUSTER = cluster_settings() | {"cache": PROCESS_CACHE}
 
 AUTH_USER_MODEL = "kb.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -86,9 +99,32 @@ LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "kb.views.team.accounts.ClosedSignupAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_RATE_LIMITS = {
+    "login_failed": "10/m/ip,5/5m/key",
+    "change_password": "5/5m/user",
+    "send_link": "30/h/ip,3/15m/key",
+    "address_taken": "5/d/key",
+}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+
+LOREWELL_OIDC_ISSUER = oidc_issuer()
+LOREWELL_OIDC_NAME = oidc_name()
+LOREWELL_OIDC_DOMAINS = oidc_domains()
+SOCIALACCOUNT_ADAPTER = "kb.views.team.oidc.SignOnAdapter"
+SOCIALACCOUNT_PROVIDERS = allauth_providers()
+SOCIALACCOUNT_REQUESTS_TIMEOUT = 10
+
+_mail = mail_server()
+EMAIL_HOST = _mail.host
+EMAIL_PORT = _mail.port
+EMAIL_HOST_USER = _mail.user
+EMAIL_HOST_PASSWORD = _mail.password
+EMAIL_USE_TLS = _mail.starts_tls
+EMAIL_USE_SSL = _mail.is_tls
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = _mail.sender
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]

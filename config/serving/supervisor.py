@@ -15,6 +15,7 @@ from config.database.server import Server
 from config.database.session import open_database
 from config.errors import StartupError, first_line
 from config.processes import uninterrupted, wait_until
+from config.public_address import public_url
 from config.serving.address import allowed_hosts, listen, local_host, site_url
 from config.serving.child import Child
 from config.serving.orphans import adopt_orphans, reap_orphans
@@ -41,7 +42,7 @@ def serve(*, host: str, port: int, announce: Callable[[str, str | None], None]) 
                 cluster.start()
             url, setup_path = site_url(host, port), issue_setup_path()
             db.connections.close_all()
-            announce(url, url + setup_path if setup_path else None)
+            announce(url, (public_url() or url) + setup_path if setup_path else None)
             _supervise(server, [web, *clusters])
         finally:
             with uninterrupted():

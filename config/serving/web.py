@@ -6,6 +6,7 @@ import sys
 
 import uvicorn
 
+from config.public_address import trusted_proxies
 from config.serving.lifeline import end_with_parent
 
 
@@ -31,6 +32,7 @@ def main() -> None:
         log_config=None,
         access_log=False,
         server_header=False,
+        forwarded_allow_ips=trusted_proxies(),
         timeout_graceful_shutdown=2,
     )
     uvicorn.Server(config).run(sockets=[listener])

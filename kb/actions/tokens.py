@@ -3,13 +3,13 @@ import secrets
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from kb.access import Actor, get_visible, require_role
 from kb.actions.audit import record_event
 from kb.content import one_line
-from kb.errors import NotAllowed
+from kb.errors import InvalidInput, NotAllowed
 from kb.models import Role, Space, Token
 
 TOKEN_PREFIX = "lwt_"
@@ -35,6 +35,8 @@ def issue_token(
     require_role(actor, space.pk, role, "issue such a token")
     if actor.user is None or actor.token is not None:
         raise NotAllowed("A token cannot issue another.")
+    if expires_at is not None and expires_at <= timezone.now():
+        raise InvalidInput("A token's expiry must lie in the future.")
     secret = TOKEN_PREFIX + secrets.token_hex(24)
     token = Token.objects.create(
         user=actor.user,
@@ -55,17 +57,35 @@ def revoke_token(*, actor: Actor, token_id: str) -> None:
     if actor.token:
         # A token may give itself up, but has no say over its owner's others.
         tokens = tokens.filter(pk=actor.token.pk)
-    token = get_visible(tokens, "token", pk=token_id)
-    token.revoked_at = token.revoked_at or timezone.now()
-    token.save(update_fields=["revoked_at"])
-    record_event(actor, "token.revoked", token, space_id=token.space_id)
+    _revoke_one(actor, tokens, token_id)
+
+
+@transaction.atomic
+def revoke_space_token(*, actor: Actor, space: Space, token_id: str) -> None:
+    """Anyone's token for this space."""
+    require_role(actor, space.pk, Role.MAINTAINER, "revoke other people's tokens")
+    if actor.token:
+        raise NotAllowed("A token cannot revoke another.")
+    _revoke_one(actor, space.tokens.all(), token_id)
+
+
+def _revoke_one(actor: Actor, tokens: QuerySet[Token], token_id: str) -> None:
+    revoke_tokens(actor, tokens.filter(pk=get_visible(tokens, "token", pk=token_id).pk))
+
+
+def revoke_tokens(actor: Actor, tokens: QuerySet[Token]) -> None:
+    """For actions that have checked the actor's right to."""
+    for token in tokens.filter(revoked_at=None):
+        token.revoked_at = timezone.now()
+        token.save(update_fields=["revoked_at"])
+        record_event(actor, "token.revoked", token, space_id=token.space_id)
 
 
 def authenticate_token(secret: str) -> Actor | None:
     now = timezone.now()
-    live = Token.objects.filter(Q(expires_at=None) | Q(expires_at__gt=now), revoked_at=None)
     token = (
-        live.filter(secret_hash=hash_secret(secret), user__is_active=True)
+        Token.objects.live()
+        .filter(secret_hash=hash_secret(secret), user__is_active=True)
         .select_related("user")
         .first()
     )

@@ -1,26 +1,37 @@
 from kb.models.accounts import Membership, Role, SetupLink, Space, Token, User
 from kb.models.artifacts import Artifact, Revision, SpaceContract, Status
 from kb.models.base import Via
+from kb.models.discussion import Comment, CommentLink, Notification, Watch
 from kb.models.evidence import Attachment, Snapshot, Source
 from kb.models.governance import AuditEvent, Change, ChangeSet
+from kb.models.invitations import Invitation
 from kb.models.jobs import Job
 from kb.models.links import Citation, Link, Verdict
-from kb.models.proposals import Proposal
+from kb.models.proposals import Proposal, Rejection
 from kb.models.search import Passage, Posting, SearchEntry
+from kb.models.sign_in import CacheEntry, Identity, PasswordLink
 
 __all__ = [
     "Artifact",
     "Attachment",
     "AuditEvent",
+    "CacheEntry",
     "Change",
     "ChangeSet",
     "Citation",
+    "Comment",
+    "CommentLink",
+    "Identity",
+    "Invitation",
     "Job",
     "Link",
     "Membership",
+    "Notification",
     "Passage",
+    "PasswordLink",
     "Posting",
     "Proposal",
+    "Rejection",
     "Revision",
     "Role",
     "SearchEntry",
@@ -34,4 +45,5 @@ __all__ = [
     "User",
     "Verdict",
     "Via",
+    "Watch",
 ]

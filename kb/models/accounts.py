@@ -3,8 +3,10 @@ from typing import TYPE_CHECKING, Self
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
-from kb.models.base import PublicModel
+from kb.models.base import PublicModel, SpaceQuerySet
 
 if TYPE_CHECKING:
     from kb.access import Actor
@@ -32,6 +34,10 @@ class User(AbstractBaseUser):
     is_admin = models.BooleanField(default=False)
     # The account that commands act as. Nobody can sign in to it.
     is_operator = models.BooleanField(default=False)
+    # False for an address that someone merely typed in, which may belong to another person.
+    is_email_confirmed = models.BooleanField(default=False)
+    # Raising it ends every session of the account.
+    session_epoch = models.PositiveIntegerField(default=0)
     date_joined = models.DateTimeField(auto_now_add=True)
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
@@ -39,6 +45,10 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_session_auth_hash(self) -> str:
+        state = f"{self.session_epoch}:{self.password}"
+        return salted_hmac("kb.User.session", state, algorithm="sha256").hexdigest()
 
 
 class SetupLink(models.Model):
@@ -80,6 +90,12 @@ class Membership(models.Model):
         constraints = [models.UniqueConstraint(fields=["user", "space"], name="one_membership")]
 
 
+class TokenQuerySet(SpaceQuerySet["Token"]):
+    def live(self) -> Self:
+        unexpired = models.Q(expires_at=None) | models.Q(expires_at__gt=timezone.now())
+        return self.filter(unexpired, revoked_at=None)
+
+
 class Token(PublicModel):
     """Acts for its owner in one space, at or below the owner's role there."""
 
@@ -92,3 +108,9 @@ class Token(PublicModel):
     expires_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
     last_used_at = models.DateTimeField(null=True)
+
+    objects = TokenQuerySet.as_manager()
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()

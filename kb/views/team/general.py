@@ -1,0 +1,42 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from kb.access import Actor, get_space, require_role
+from kb.actions.spaces import LONGEST_NAME, update_space
+from kb.content import LONGEST_DESCRIPTION
+from kb.models import Role, User
+from kb.views.base import screen
+from kb.views.team.forms import errors_on, posted
+from kb.views.team.frames import render_settings
+
+
+class GeneralForm(forms.Form):
+    name = forms.CharField(max_length=LONGEST_NAME)
+    description = forms.CharField(
+        required=False, max_length=LONGEST_DESCRIPTION, widget=forms.Textarea({"rows": 2})
+    )
+    needs_second_person = forms.BooleanField(
+        label="Demand a second person",
+        required=False,
+        help_text="Nobody may approve their own change to something that steers agents.",
+    )
+
+
+@screen
+def general(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
+    space = get_space(actor, slug)
+    require_role(actor, space.pk, Role.MAINTAINER, "change its settings")
+    initial = {name: getattr(space, name) for name in GeneralForm.base_fields}
+    form = GeneralForm(posted(request), initial=initial)
+    if form.is_valid():
+        with errors_on(form):
+            update_space(actor=actor, space=space, **form.cleaned_data)
+            messages.success(request, "The settings are saved.")
+            return redirect("space-general", space.slug)
+    maintainers = space.memberships.filter(role=Role.MAINTAINER).values("user_id")
+    active = User.objects.people().filter(is_active=True)
+    approvers = active.filter(pk__in=maintainers) | active.filter(is_admin=True)
+    context = {"form": form, "has_one_approver": approvers.count() < 2}
+    return render_settings(request, actor, space, "team/general.html", "general", context)
