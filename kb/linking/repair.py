@@ -5,6 +5,7 @@ from itertools import groupby
 from django.db import connection
 from django.db.models import F, Q
 
+from kb.discussion.links import bind_red_comment_links
 from kb.linking.citations import pin_citations
 from kb.linking.rows import bind_links
 from kb.models import Citation, Link
@@ -20,6 +21,7 @@ def bind_red_links(space_id: int, *, names: list[str] | None = None) -> None:
     red = links.select_related("target").defer("target__body").order_by("pk")
     if bound := bind_links(space_id, list(red)):
         _save_targets(bound)
+    bind_red_comment_links(space_id, names=names)
 
 
 def pin_loose_citations(space_id: int) -> None:

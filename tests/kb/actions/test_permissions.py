@@ -6,10 +6,27 @@ import pytest
 from django.db import transaction
 
 from kb.access import Actor
-from kb.actions import approval, artifacts, changesets, evidence, proposals, spaces, tokens, tree
+from kb.actions import (
+    approval,
+    artifacts,
+    changesets,
+    comments,
+    evidence,
+    notifications,
+    proposals,
+    spaces,
+    tokens,
+    tree,
+    watching,
+    workshop,
+    workshop_alternatives,
+    workshop_closing,
+    workshop_expiry,
+)
 from kb.content import Content
 from kb.errors import LorewellError, NotAllowed, NotFound
 from kb.models import Artifact, AuditEvent, Role, Source, Space, Token, User
+from kb.workshop.drafts import Outcome
 
 
 @pytest.fixture
@@ -44,7 +61,8 @@ def world(admin, space, make_page):
         note=note,
         rule=rule,
         draft=make_page("Draft", kind="instruction", status="candidate"),
-        task=make_page("Task", kind="workshop"),
+        task=make_page("Task", kind="workshop", fields={"alternatives": ["A"]}),
+        lapsed=make_page("Lapsed", kind="workshop", status="retired"),
         entity=make_page("Entity", kind="entity", actor=Actor.dreaming(space)),
         trashed=tree.trash_artifact(actor=admin, artifact_id=make_page("Old").pk),
         plain=plain.changeset,
@@ -76,10 +94,21 @@ def undoing(name):
     return lambda a, w: changesets.undo_changeset(actor=a, changeset_id=getattr(w, name).pk)
 
 
+def on_comment(action, **arguments):
+    def act(a, w):
+        members = w.space.memberships.filter(role=Role.CONTRIBUTOR).order_by("pk")
+        author = Actor(members[0].user)
+        comment = comments.post_comment(actor=author, artifact_id=w.note.pk, body="Why?")
+        return action(actor=a, comment_id=comment.pk, **arguments)
+
+    return act
+
+
 EDIT = {"base_version": 1, "changes": {"body": "Changed."}}
 MAINTAINERS = {"maintainer"}
 EDITORS = MAINTAINERS | {"editor"}
 PEOPLE = EDITORS | {"contributor"}
+WORKERS = PEOPLE | {"agent"}
 WRITERS = PEOPLE | {"agent", "dream"}
 ACTIONS = {
     "create": (in_space(artifacts.create_artifact, content=Content(title="New")), WRITERS),
@@ -100,6 +129,23 @@ ACTIONS = {
     "retire a note": (on("note", approval.set_status, status="retired"), EDITORS),
     "retire a rule": (on("rule", approval.set_status, status="retired"), MAINTAINERS),
     "retire a task": (on("task", approval.set_status, status="retired"), PEOPLE),
+    "open an item": (in_space(workshop.open_item, content=Content(title="New")), WRITERS),
+    "move an item": (on("task", workshop.set_state, state="active"), WORKERS),
+    "extend an item": (on("task", workshop_expiry.extend_item), WORKERS),
+    "revive an item": (on("lapsed", workshop_expiry.extend_item), PEOPLE),
+    "add a dependency": (
+        lambda a, w: workshop.add_dependency(actor=a, artifact_id=w.task.pk, needed_id=w.note.pk),
+        WORKERS,
+    ),
+    "remove a dependency": (on("task", workshop.remove_dependency, key="name:note"), WORKERS),
+    "add an alternative": (on("task", workshop_alternatives.add_alternative, text="B"), WORKERS),
+    "choose": (on("task", workshop_alternatives.choose_alternative, text="A"), WORKERS),
+    "reconsider": (on("task", workshop_alternatives.reopen_alternative, text="A"), WORKERS),
+    "rule out": (
+        on("task", workshop_alternatives.rule_out_alternative, text="A", reason="Slow."),
+        WORKERS,
+    ),
+    "close an item": (on("task", workshop_closing.close_item, outcome=Outcome("Done.")), WORKERS),
     "verify": (on("note", approval.mark_verified, version=1), EDITORS),
     "move": (on("note", tree.move_artifact, parent_id=None), EDITORS),
     "trash a note": (on("note", tree.trash_artifact), EDITORS),
@@ -116,6 +162,18 @@ ACTIONS = {
     "snapshot": (in_source(evidence.store_snapshot, path="a.md", text="a"), EDITORS),
     "attach": (in_source(evidence.store_attachment, path="a.png", content=b"a"), EDITORS),
     "resolve": (in_space(evidence.resolve_references), EDITORS),
+    "comment": (on("note", comments.post_comment, body="Why?"), PEOPLE | {"agent"}),
+    "edit a contributor's comment": (
+        on_comment(comments.edit_comment, base_version=1, body="How?"),
+        {"contributor"},
+    ),
+    "delete a contributor's comment": (
+        on_comment(comments.delete_comment),
+        MAINTAINERS | {"contributor"},
+    ),
+    "resolve a thread": (on_comment(comments.set_resolved, is_resolved=True), PEOPLE),
+    "watch": (on("note", watching.set_watching, is_watching=True), PEOPLE | {"reader"}),
+    "see a version": (on("note", notifications.mark_version_seen, version=1), PEOPLE | {"reader"}),
     "set a contract": (in_space(spaces.set_contract, kind="note", definition={}), MAINTAINERS),
     "add a member": (
         lambda a, w: spaces.set_membership(actor=a, space=w.space, user=w.user, role=Role.READER),

@@ -1,0 +1,1 @@
+"""What comments are made of: mentions, links and their HTML."""
