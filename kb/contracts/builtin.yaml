@@ -103,14 +103,22 @@ workshop:
   summary: A task, question or experiment that is not finished.
   layer: workshop
   guidance: Say what would close it. Its conclusion belongs in the library; the item then expires.
-  expects_fields: [goal, closes_when, state, owner, expires]
+  expects_fields: [goal, closes_when]
   fields:
-    type: {title: Type, enum: [task, question, experiment, import]}
+    type: {title: Type, enum: [task, question, experiment, import], default: task}
     goal: {type: string, title: Goal}
     closes_when: {type: string, title: Closes when}
     state: {title: State, enum: [open, active, blocked, closed], default: open}
-    owner: {type: string, title: Owner}
-    expires: {type: string, format: date, title: Expires}
+    expires:
+      type: string
+      format: date
+      title: Expires
+      description: Left empty, 30 days after its last change.
+    alternatives: {type: array, items: {type: string}, title: Alternatives, description: One to a line.}
+    chosen: {type: string, title: Chosen, readOnly: true}
+    ruled_out: {type: object, additionalProperties: {type: string}, title: Ruled out, readOnly: true}
+    conclusion: {type: string, title: Conclusion, readOnly: true}
+    closed_on: {type: string, format: date, title: Closed on, readOnly: true}
 
 review:
   label: Review

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from jsonschema import Draft202012Validator
+from jsonschema import Draft202012Validator, FormatChecker
 
 from kb.content import Content
 from kb.contracts.definitions import Contract
+from kb.contracts.workshop_links import workshop_titles
 from kb.linking.rows import links_of
 from kb.markup.references import find_references
 from kb.models import Artifact, Citation, Link, Revision, Verdict
 
 _MOST_LISTED = 5
+_FORMATS = FormatChecker(["date"])
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ def check(
         *expected,
         *_red_links(links),
         *_changed_origins(links, artifact),
+        *_links_into_workshop(contract, links, citations),
+        *_owner_in_fields(contract, content),
     ]
     return sorted(dict.fromkeys(findings), key=lambda finding: finding.severity != "error")
 
@@ -106,11 +110,15 @@ def _forbidden_relations(contract: Contract, links: Sequence[Link]) -> Iterator[
 def _invalid_fields(contract: Contract, content: Content) -> Iterator[Finding]:
     if not contract.fields:
         return
-    validator = Draft202012Validator({"properties": contract.fields, **contract.schema})
-    for error in validator.iter_errors(content.fields):
+    schema = {"properties": contract.fields, **contract.schema}
+    for error in Draft202012Validator(schema, format_checker=_FORMATS).iter_errors(content.fields):
         where = f"The field `{error.path[0]}`" if error.path else "A field"
-        message = f"{where} is not valid: {error.message[:200]}."
-        yield Finding("field-value", message, "Correct that field.", "error")
+        if error.validator != "format":
+            message = f"{where} is not valid: {error.message[:200]}."
+            yield Finding("field-value", message, "Correct that field.", "error")
+        elif error.instance:
+            message = f"{where} is not a date: “{str(error.instance)[:60]}”."
+            yield Finding("field-value", message, "Write it like 2026-03-12.", "error")
 
 
 def _missing_quotations(citations: Sequence[Citation]) -> Iterator[Finding]:
@@ -141,3 +149,20 @@ def _changed_origins(links: Sequence[Link], artifact: Artifact | None) -> Iterat
         if checked_at is None or checked_at < origin.updated_at:
             message = f"It derives from “{origin.title}”, which has changed since."
             yield Finding("stale", message, "Compare the two, then mark this page as verified.")
+
+
+def _links_into_workshop(
+    contract: Contract, links: Sequence[Link], citations: Sequence[Citation]
+) -> Iterator[Finding]:
+    if contract.layer != "library":
+        return
+    for title in workshop_titles(links, citations)[:_MOST_LISTED]:
+        message = f"It rests on “{title}”, a workshop item that will expire."
+        fix = "Close the item and link to what its conclusion becomes, or remove the link."
+        yield Finding("workshop-link", message, fix)
+
+
+def _owner_in_fields(contract: Contract, content: Content) -> Iterator[Finding]:
+    if contract.layer == "workshop" and content.fields.get("owner"):
+        fix = "Choose a member as its owner on the item’s page, and remove the field."
+        yield Finding("owner", "The field `owner` does not say who owns an item.", fix)
