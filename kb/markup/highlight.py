@@ -15,6 +15,9 @@ _FORMATTER = HtmlFormatter(nowrap=True, classprefix=f"{OURS} ")
 
 
 def code_block_html(code: str, language: str) -> str:
+    if language.lower() == "mermaid":
+        # static/js/diagrams.js draws it; until then, or if that fails, it reads as code.
+        return f'<pre class="{OURS} mermaid-source"><code>{escape(code)}</code></pre>\n'
     lexer = _lexer(language.lower()) if len(code) <= _LONGEST_HIGHLIGHTED else None
     inner = highlight(code, lexer, _FORMATTER) if lexer else escape(code)
     return f'<pre class="{OURS} highlight"><code>{inner}</code></pre>\n'

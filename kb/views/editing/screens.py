@@ -1,124 +1,94 @@
-from dataclasses import replace
-from typing import Any
-
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
 
 from kb.access import Actor, get_artifact, get_space, require_role
-from kb.actions.artifacts import EditConflict, create_artifact, revision_at
+from kb.actions.artifacts import EditConflict
 from kb.actions.permissions import may_edit
-from kb.actions.submissions import submit_change
-from kb.content import Content, checked
-from kb.contracts.definitions import contract_for, contracts_of
-from kb.diffs import diff_content
-from kb.errors import InvalidInput
-from kb.linking.drafts import draft_references
-from kb.models import Artifact, Role, Space
-from kb.views.base import render_in_space, screen, whole_number
-from kb.views.editing.form import PageForm
-from kb.views.presenting import show
+from kb.actions.uploads import LARGEST_UPLOAD
+from kb.contracts.definitions import contracts_of
+from kb.errors import InvalidInput, NotAllowed
+from kb.models import Role
+from kb.views.base import render_in_space, screen
+from kb.views.editing.answers import refusal, refuses_in_json, wants_json
+from kb.views.editing.conflicts import Conflict, conflict_between
+from kb.views.editing.drafts import Draft, draft_of, new_draft
+from kb.views.editing.saving import Saved, check_draft, save_edit, save_new
 
 
 @screen
+@refuses_in_json
 def new_page(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     space = get_space(actor, slug)
     require_role(actor, space.pk, Role.CONTRIBUTOR, "add pages")
-    if "kind" not in request.GET and request.method != "POST":
-        contracts = [c for c in contracts_of(space.pk).values() if c.layer != "entities"]
-        return render_in_space(
-            request, actor, space, "editing/kinds.html", {"contracts": contracts}
-        )
-    form = _new_page_form(request, space)
-    if form.is_valid():
-        try:
-            parent_id = request.GET.get("parent") or None
-            return redirect(
-                create_artifact(
-                    actor=actor, space=space, content=form.content(), parent_id=parent_id
-                )
-            )
-        except InvalidInput as error:
-            form.add_error(None, str(error))
-    status = 422 if form.errors else 200
-    return render_in_space(
-        request, actor, space, "editing/edit.html", {"form": form}, status=status
-    )
+    if request.method == "POST":
+        return _save(request, actor, new_draft(request, space))
+    if "kind" in request.GET:
+        return _editor(request, actor, new_draft(request, space))
+    contracts = [c for c in contracts_of(space.pk).values() if c.layer != "entities"]
+    return render_in_space(request, actor, space, "editing/kinds.html", {"contracts": contracts})
 
 
 @screen
+@refuses_in_json
 def edit_page(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
-    artifact = get_artifact(actor, page_id)
-    require_role(actor, artifact.space_id, Role.CONTRIBUTOR, "change pages")
-    form, base_version = _edit_form(request, artifact)
-    context: dict[str, Any] = {"form": form, "base_version": base_version}
-    status = 422 if form.errors else 200
-    if form.is_valid():
-        try:
-            return _save(request, actor, artifact, form, base_version)
-        except EditConflict as conflict:
-            current = conflict.current
-            context |= {"base_version": current.version, "conflict": current.head_revision}
-            context["their_changes"], status = diff_content(form.base, current.content), 409
-        except InvalidInput as error:
-            form.add_error(None, str(error))
-            status = 422
-    context["proposes"] = not may_edit(actor, artifact, form.contract)
-    return render_in_space(
-        request, actor, artifact.space, "editing/edit.html", context, page=artifact, status=status
-    )
+    page = get_artifact(actor, page_id)
+    require_role(actor, page.space_id, Role.CONTRIBUTOR, "change pages")
+    respond = _save if request.method == "POST" else _editor
+    return respond(request, actor, draft_of(request, page))
 
 
-@screen
-@require_POST
-def preview(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
-    space = get_space(actor, slug)
-    if page_id := request.POST.get("page"):
-        artifact = get_artifact(actor, page_id)
-        form, _ = _edit_form(request, artifact)
-    else:
-        artifact, form = Artifact(space=space), _new_page_form(request, space)
-    form.is_valid()
+def _save(request: HttpRequest, actor: Actor, draft: Draft) -> HttpResponse:
     try:
-        draft = form.content()
-        content = checked(replace(draft, title=draft.title or "Untitled"))
-        references = draft_references(artifact, content)
-    except InvalidInput as error:
-        return render(request, "editing/_preview.html", {"error": error})
-    shown = show(actor, artifact, content, references.links, references.citations)
-    return render(request, "editing/_preview.html", {"shown": shown})
+        check_draft(request, draft)
+        saved = save_edit(actor, draft) if draft.page else save_new(request, actor, draft)
+    except EditConflict as conflict:
+        return _conflict(request, actor, conflict_between(draft, conflict.current))
+    except (InvalidInput, NotAllowed) as error:
+        if wants_json(request):
+            return refusal(error)
+        status = refusal(error).status_code
+        return _editor(request, actor, draft, problem=str(error), status=status)
+    if not isinstance(saved, Saved):
+        # Whatever was typed after the answer was lost becomes an edit of the first version.
+        return _save(request, actor, draft_of(request, saved, base_version=1))
+    messages.success(request, saved.message)
+    if wants_json(request):
+        return JsonResponse({"url": saved.page.get_absolute_url(), "version": saved.page.version})
+    return redirect(saved.page)
 
 
-def _new_page_form(request: HttpRequest, space: Space) -> PageForm:
-    contract = contract_for(space.pk, request.POST.get("kind") or request.GET.get("kind", "note"))
-    base = Content(kind=contract.kind, title=request.GET.get("title", ""), body=contract.template)
-    return PageForm(
-        request.POST if request.method == "POST" else None, base=base, contract=contract
-    )
+def _conflict(request: HttpRequest, actor: Actor, conflict: Conflict) -> HttpResponse:
+    draft = conflict.draft
+    if not wants_json(request):
+        return _editor(request, actor, draft, conflict=conflict, status=409)
+    answer = {
+        "values": draft.form.values() | {"base_version": str(draft.base_version)},
+        "conflict": render_to_string("editing/_conflict.html", {"conflict": conflict}),
+    }
+    return JsonResponse(answer, status=409)
 
 
-def _edit_form(request: HttpRequest, artifact: Artifact) -> tuple[PageForm, int]:
-    is_post = request.method == "POST"
-    version = whole_number(request.POST.get("base_version"), "base version") if is_post else None
-    base = artifact.head_revision if version is None else revision_at(artifact, version)
-    contract = contract_for(artifact.space_id, base.kind)
-    form = PageForm(request.POST if is_post else None, base=base.content, contract=contract)
-    return form, base.version
-
-
-def _save(
-    request: HttpRequest, actor: Actor, artifact: Artifact, form: PageForm, base_version: int
+def _editor(
+    request: HttpRequest,
+    actor: Actor,
+    draft: Draft,
+    *,
+    problem: str = "",
+    conflict: Conflict | None = None,
+    status: int = 200,
 ) -> HttpResponse:
-    submitted = submit_change(
-        actor=actor,
-        artifact_id=artifact.pk,
-        base_version=base_version,
-        changes=form.content().changes_from(form.base),
-        summary=form.cleaned_data["summary"],
+    page, form = draft.page, draft.form
+    context = {
+        "form": form,
+        "base_version": draft.base_version,
+        "problem": problem,
+        "conflict": conflict,
+        "proposes": page
+        and not may_edit(actor, page, form.contracts.get(page.kind, form.contract)),
+        "largest_upload": LARGEST_UPLOAD,
+    }
+    return render_in_space(
+        request, actor, draft.space, "editing/edit.html", context, page=page, status=status
     )
-    if submitted.proposal:
-        messages.success(request, "Your edit was proposed, and now waits for review.")
-    elif submitted.artifact.version > artifact.version > base_version:
-        messages.success(request, "Saved, and merged with an edit that was made meanwhile.")
-    return redirect(artifact)

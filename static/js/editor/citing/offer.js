@@ -1,0 +1,56 @@
+// The button that follows a selection in a page or a source.
+
+import { button, element, loadStyles } from "../elements.js";
+import { showFootnote } from "./footnote-dialog.js";
+
+const NOT_QUOTED = ".cite, .anchor, .footnote-ref, .footnote-backref, .meta, .diagram summary";
+const BLOCKS = "p, li, div, br, tr, td, th, dt, dd, pre, h1, h2, h3, h4, h5, h6";
+
+const offer = button("Cite this", cite, "cite-offer");
+offer.append(element("kbd", { ariaHidden: "true" }, "C"));
+offer.ariaKeyShortcuts = "C";
+offer.hidden = true;
+// Pressing a button would otherwise clear the selection.
+offer.addEventListener("mousedown", (event) => event.preventDefault());
+
+await loadStyles();
+document.body.append(offer);
+document.addEventListener("selectionchange", follow);
+document.addEventListener("keydown", (event) => {
+  const isPlain = !(event.ctrlKey || event.metaKey || event.altKey);
+  const isTyping = event.target.closest("input, textarea, select, dialog");
+  if (offer.hidden || event.key.toLowerCase() !== "c" || !isPlain || isTyping) return;
+  event.preventDefault();
+  cite();
+});
+follow();
+
+/** The part of the selection that lies in one citable element. */
+function selected() {
+  const selection = getSelection();
+  if (selection.isCollapsed) return null;
+  const range = selection.getRangeAt(0).cloneRange();
+  const start = range.startContainer;
+  const source = (start.closest ? start : start.parentElement)?.closest("[data-citable]");
+  if (!source) return null;
+  if (!source.contains(range.endContainer)) range.setEnd(source, source.childNodes.length);
+  return range.toString().trim() ? { range, target: source.dataset.citable } : null;
+}
+
+function follow() {
+  const box = selected()?.range.getBoundingClientRect();
+  offer.hidden = !box;
+  if (!box) return;
+  const left = Math.min(box.left, document.documentElement.clientWidth - offer.offsetWidth - 8);
+  offer.style.left = `${scrollX + Math.max(8, left)}px`;
+  offer.style.top = `${scrollY + Math.min(box.bottom + 8, innerHeight - 48)}px`;
+}
+
+function cite() {
+  const { range, target } = selected();
+  const copy = range.cloneContents();
+  for (const extra of copy.querySelectorAll(NOT_QUOTED)) extra.remove();
+  for (const block of copy.querySelectorAll(BLOCKS)) block.after(" ");
+  offer.hidden = true;
+  showFootnote(target, copy.textContent);
+}
