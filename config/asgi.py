@@ -1,9 +1,10 @@
 import os
 
+import django
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 
 from config.database.connection import use_pool
+from config.handler import OneThreadHandler
 from config.static_files import with_static_files
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
@@ -11,4 +12,5 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 if not settings.configured:
     use_pool(settings.DATABASES["default"])
 
-application = with_static_files(get_asgi_application())
+django.setup(set_prefix=False)
+application = with_static_files(OneThreadHandler())

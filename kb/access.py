@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils.text import slugify
 
 from kb.errors import NotAllowed, NotFound
@@ -65,7 +66,8 @@ class Actor:
         if self.only_space_id is not None:
             rule &= Q(**{space_field: self.only_space_id})
         if self.user is not None and not self.user.is_admin:
-            spaces = Membership.objects.filter(user=self.user).values("space_id")
+            # Nearly every query has this part, and the ORM is slow to compose a subquery.
+            spaces = RawSQL("SELECT space_id FROM kb_membership WHERE user_id = %s", [self.user.pk])
             rule &= Q(**{f"{space_field}__in": spaces})
         return rule
 
@@ -99,8 +101,8 @@ def require_role(actor: Actor, space_id: int, role: Role, doing: str) -> None:
 def get_visible(rows: QuerySet[_Model], what: str, **lookup: object) -> _Model:
     """One of `rows`, which the caller has already limited with `visible_to`."""
     is_storable = all(str(value).isprintable() for value in lookup.values())
-    if is_storable and (row := rows.filter(**lookup).first()):
-        return row
+    if is_storable and (found := rows.filter(**lookup)[:1]):
+        return found[0]
     raise NotFound(f"There is no such {what}.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from kb.access import Actor, get_visible
@@ -15,7 +15,6 @@ from kb.linking.citations import citations_in_use, recheck_against
 from kb.linking.drafts import draft_references
 from kb.linking.names import names_of_artifact
 from kb.linking.repair import bind_red_links
-from kb.locks import lock_for_transaction
 from kb.models import Artifact, Change, Citation, Link, Revision, Snapshot, Via
 from kb.search.indexing import index_artifact
 from kb.workshop.dependencies import refuse_cycles
@@ -28,8 +27,12 @@ def lock_space(space_id: int) -> None:
 
     A save reaches other pages: it heals their links, rechecks their citations and supersedes
     them. Locking those one by one would deadlock, and would miss rows not yet committed.
+    Taking the turn also ends whatever any process has cached about the space.
     """
-    lock_for_transaction("writing", space_id)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "UPDATE kb_space SET changed_at = clock_timestamp() WHERE id = %s", [space_id]
+        )
 
 
 def lock_artifact(actor: Actor, artifact_id: str, *, with_trash: bool = False) -> Artifact:
@@ -106,7 +109,9 @@ def write_revision(
     )
     for name, value in content.as_dict().items():
         setattr(artifact, name, value)
-    refuse_cycles(artifact, references.links)
+    # An import or an undo records what was already so.
+    if actor.via != Via.IMPORT and not (actor.changeset and actor.changeset.kind == "undo"):
+        refuse_cycles(artifact, references.links)
     artifact.version += 1
     artifact.updated_at = timezone.now()
     if artifact.head_id is None:

@@ -13,6 +13,8 @@ from kb.models import Artifact, Citation, Revision, Snapshot, Status, Verdict, V
 
 
 def citations_of(revision: Revision) -> list[Citation]:
+    if "[^" not in revision.body:
+        return []
     citations = revision.citations.select_related("cited_revision__artifact", "snapshot__source")
     return list(citations.defer("cited_revision__artifact__body"))
 

@@ -10,11 +10,20 @@ from kb.markup.relations import relation_named
 from kb.markup.wikilinks import WIKILINK, parse_href, parse_wikilink
 from kb.models import Artifact, Attachment, Link, Revision, Snapshot
 
+_LINK_COLUMNS = [
+    *(field.name for field in Link._meta.fields),
+    *(
+        f"target__{name}"
+        for name in ("title", "kind", "status", "version", "updated_at", "trashed_at")
+    ),
+    "snapshot__path",
+]
+
 
 def links_of(revision: Revision) -> list[Link]:
     """With their targets, but not the targets' text."""
     links = revision.links.select_related("target", "attachment", "snapshot")
-    return list(links.defer("target__body", "target__names", "snapshot__text").order_by("id"))
+    return list(links.only(*_LINK_COLUMNS).order_by("id"))
 
 
 def draft_links(

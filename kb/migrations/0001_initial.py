@@ -128,6 +128,7 @@ class Migration(migrations.Migration):
                 ("needs_second_person", models.BooleanField(default=False)),
                 ("is_sample", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("changed_at", models.DateTimeField(auto_now=True)),
             ],
             options={
                 "ordering": ["name"],

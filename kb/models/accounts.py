@@ -71,6 +71,8 @@ class Space(models.Model):
     needs_second_person = models.BooleanField(default=False)
     is_sample = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+    # Moved by every write to anything in the space; see kb.caching.
+    changed_at = models.DateTimeField(auto_now=True)
 
     objects = VisibleSpaces.as_manager()
 

@@ -1,11 +1,14 @@
 """The sidebar: a space's sections, and its page tree opened along the current page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from django.db.models import Count, OuterRef, Subquery
+from django.db.models import Count
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
 
 from kb.access import Actor
+from kb.caching import until_changed
 from kb.contracts.definitions import builtin_contracts
 from kb.models import Artifact, Role, Space, Status
 from kb.models.artifacts import ArtifactQuerySet
@@ -16,23 +19,14 @@ from kb.views.discussion.thread import count_unread
 BRANCH_SIZE = 30
 
 
-@dataclass
-class Node:
-    id: str
-    title: str
-    status: str
-    child_count: int | None
-    is_current: bool = False
-    # Only for a node on the way to the current page; the rest load when opened.
-    branch: "Branch | None" = None
-
-
-@dataclass
+@dataclass(frozen=True)
 class Branch:
-    parent_id: str | None
-    nodes: list[Node] = field(default_factory=list)
-    # Where the next batch of siblings starts, if there is one.
-    next_offset: int | None = None
+    # A batch of one page's children, each rendered as a closed row, by id.
+    rows: dict[str, str]
+    # Loads the next batch; empty after the last.
+    more: str
+    # How many pages are under each of its children, in this batch or not.
+    counts: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -40,55 +34,81 @@ class Sidebar:
     spaces: list[Space]
     waiting: int
     unread: int
-    tree: Branch
+    tree: SafeString
     ancestors: list[Artifact]
 
 
 def sidebar_for(actor: Actor, space: Space, page: Artifact | None) -> Sidebar:
-    ancestors = ancestors_of(page) if page else []
-    path = [*ancestors, page] if page and not page.trashed_at else []
-    reviews = actor.has_role(space.pk, Role.EDITOR)
+    ancestors: list[Artifact] = []
+    if page:
+        ancestors = until_changed(space, ("above", page.parent_id), lambda: ancestors_of(page))
+    is_in_tree = page and not page.trashed_at and _is_listed(page)
+    path = [*ancestors, page] if page and is_in_tree else []
     return Sidebar(
-        spaces=list(Space.objects.visible_to(actor)),
-        waiting=count_waiting(actor, space) if reviews else 0,
+        spaces=list(Space.objects.visible_to(actor).only("slug", "name")),
+        waiting=_waiting(actor, space),
         unread=count_unread(actor),
-        tree=branch_of(actor, space, None, path=path),
+        tree=tree_html(actor, space, None, path=path),
         ancestors=ancestors,
     )
 
 
 def library_pages(actor: Actor, space: Space) -> ArtifactQuerySet:
-    """Entities and workshop items have sections of their own."""
-    apart = [kind for kind, contract in builtin_contracts().items() if contract.layer != "library"]
     pages = Artifact.objects.visible_to(actor).filter(space=space)
-    return pages.exclude(kind__in=apart).exclude(status=Status.REJECTED)
+    return pages.exclude(kind__in=_kinds_apart()).exclude(status=Status.REJECTED)
 
 
-def branch_of(
+def tree_html(
     actor: Actor,
     space: Space,
     parent_id: str | None,
     *,
     offset: int = 0,
     path: Sequence[Artifact] = (),
-) -> Branch:
+) -> SafeString:
+    """The rows under one parent. `path` leads from one of them down to the current page."""
+    key = ("branch", parent_id, offset)
+    branch = until_changed(space, key, lambda: _branch(actor, space, parent_id, offset))
+    rows = dict(branch.rows)
+    if path:
+        page, *below = path
+        count = branch.counts.get(page.pk)
+        children = tree_html(actor, space, page.pk, path=below) if count else ""
+        # One that lies beyond this batch is added at its end.
+        rows[page.pk] = _row(space, page, count, children=children, is_current=not below)
+    return mark_safe("".join(rows.values()) + branch.more)
+
+
+def _branch(actor: Actor, space: Space, parent_id: str | None, offset: int) -> Branch:
     pages = library_pages(actor, space)
-    children = pages.filter(parent=OuterRef("pk")).values("parent").annotate(n=Count("*"))
-    siblings = (
-        pages.filter(parent_id=parent_id)
-        .annotate(child_count=Subquery(children.values("n")))
-        .order_by("position", "created_at")
-        .values_list("pk", "title", "status", "child_count")
+    siblings = pages.filter(parent_id=parent_id).order_by("position", "created_at")
+    end = offset + BRANCH_SIZE
+    batch = list(siblings.only("title", "status")[offset : end + 1])
+    below = pages.filter(parent__isnull=False, parent__parent_id=parent_id)
+    counts = dict(below.values_list("parent").annotate(Count("pk")))
+    next_batch = {"space": space, "parent_id": parent_id, "offset": end}
+    return Branch(
+        rows={page.pk: _row(space, page, counts.get(page.pk)) for page in batch[:BRANCH_SIZE]},
+        more=render_to_string("spaces/_tree_more.html", next_batch) if batch[BRANCH_SIZE:] else "",
+        counts=counts,
     )
-    rows = list(siblings[offset : offset + BRANCH_SIZE + 1])
-    branch = Branch(parent_id, [Node(*row) for row in rows[:BRANCH_SIZE]])
-    if len(rows) > BRANCH_SIZE:
-        branch.next_offset = offset + BRANCH_SIZE
-        if path and all(node.id != path[0].pk for node in branch.nodes):
-            branch.nodes += [Node(*row) for row in siblings.filter(pk=path[0].pk)]
-    for node in branch.nodes:
-        if path and node.id == path[0].pk:
-            node.is_current = len(path) == 1
-            if node.child_count:
-                node.branch = branch_of(actor, space, node.id, path=path[1:])
-    return branch
+
+
+def _row(space: Space, page: Artifact, count: int | None, **opened: object) -> str:
+    context = {"space": space, "node": page, "count": count, **opened}
+    return render_to_string("spaces/_tree_row.html", context)
+
+
+def _waiting(actor: Actor, space: Space) -> int:
+    if (role := actor.role_in(space.pk) or 0) < Role.EDITOR:
+        return 0
+    return until_changed(space, ("waiting", actor.user, role), lambda: count_waiting(actor, space))
+
+
+def _kinds_apart() -> list[str]:
+    """Entities and workshop items have sections of their own."""
+    return [kind for kind, contract in builtin_contracts().items() if contract.layer != "library"]
+
+
+def _is_listed(page: Artifact) -> bool:
+    return page.kind not in _kinds_apart() and page.status != Status.REJECTED

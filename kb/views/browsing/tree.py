@@ -1,5 +1,5 @@
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_GET
 
 from kb.access import Actor, get_artifact, get_space, require_role
@@ -9,7 +9,7 @@ from kb.errors import InvalidInput
 from kb.models import Artifact, Role
 from kb.views.base import render_in_space, screen, whole_number
 from kb.views.browsing.palette import pages_named
-from kb.views.sidebar import branch_of
+from kb.views.sidebar import tree_html
 
 
 @screen
@@ -17,13 +17,13 @@ from kb.views.sidebar import branch_of
 def tree_branch(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     space = get_space(actor, slug)
     parent = request.GET.get("parent")
-    branch = branch_of(
+    rows = tree_html(
         actor,
         space,
         get_artifact(actor, parent).pk if parent else None,
         offset=whole_number(request.GET.get("offset", "0"), "offset"),
     )
-    return render(request, "spaces/_branch.html", {"space": space, "branch": branch})
+    return HttpResponse(rows)
 
 
 @screen

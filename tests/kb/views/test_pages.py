@@ -95,10 +95,10 @@ def test_one_screen_approves_the_versions_that_were_shown(
 ):
     run = import_files({"AGENTS.md": "## One\n\nFirst.\n\n## Two\n\nSecond."})
     client, url = browse(maintainer), f"/sources/{run.source_id}/approve"
-    shown = re.findall(r'name="approve" value="([^"]+)"', client.get(url).text)
+    shown = re.findall(r'name="item" value="([^"]+)"', client.get(url).text)
     edit_page(Artifact.objects.get(title="One"), body="Slipped in.")
 
-    client.post(url, {"approve": shown})
+    client.post(url, {"item": shown, "decision": "accept"})
 
     agents = client.get("/s/payments/agents/AGENTS.md").text
     assert agents.index("First.") < agents.index("Second.")

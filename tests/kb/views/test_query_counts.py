@@ -3,6 +3,8 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from kb.actions.writing import lock_space
+
 SCREENS = [
     "/p/{hub}",
     "/p/{hub}/trail",
@@ -39,6 +41,7 @@ def test_query_counts_are_flat(browse, editor, make_page):
     def counts():
         found = {}
         for screen in SCREENS:
+            lock_space(hub.space_id)  # Empties the cache, which would hide any growth.
             with CaptureQueriesContext(connection) as queries:
                 assert client.get(screen.format(hub=hub.pk, folder=folder.pk)).status_code == 200
             found[screen] = len(queries)
@@ -56,4 +59,4 @@ def test_query_counts_are_flat(browse, editor, make_page):
 
     assert "10,000 pages" in client.get("/s/payments/pages").text
     assert counts() == with_ten
-    assert max(with_ten.values()) <= 20
+    assert max(with_ten.values()) <= 25

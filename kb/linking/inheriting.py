@@ -1,0 +1,41 @@
+"""Text that moves into a revision from another one keeps its link targets and its pins."""
+
+from collections.abc import Sequence
+
+from kb.linking.drafts import DraftReferences
+from kb.models import Citation, Link, Revision
+
+_TARGET = ("target_id", "target_version", "attachment_id", "snapshot_id")
+_PIN = ("cited_revision_id", "snapshot_id", "start", "end", "verdict")
+
+
+def inherit(references: DraftReferences, donors: Sequence[Revision]) -> None:
+    """Where two donors have the same link or quotation, the first one's stands."""
+    links = {link.key: link for donor in reversed(donors) for link in donor.links.all()}
+    pins = {
+        (citation.key, citation.quote): citation
+        for donor in reversed(donors)
+        for citation in donor.citations.exclude(verdict="missing")
+    }
+    for link in references.links:
+        if (earlier := links.get(link.key)) and earlier.destination:
+            _copy(earlier, link, _TARGET)
+    for citation in references.citations:
+        if pin := pins.get((citation.key, citation.quote)):
+            is_judged_anew = pin.verdict == "supported" and pin.claim != citation.claim
+            verdict = "unclear" if is_judged_anew else pin.verdict
+            _copy(pin, citation, _PIN)
+            citation.verdict = verdict
+
+
+def inherit_into(revision: Revision, donors: Sequence[Revision]) -> None:
+    """For a revision that has just been written, inside the same transaction."""
+    references = DraftReferences(list(revision.links.all()), list(revision.citations.all()))
+    inherit(references, donors)
+    Link.objects.bulk_update(references.links, _TARGET, batch_size=200)
+    Citation.objects.bulk_update(references.citations, _PIN, batch_size=200)
+
+
+def _copy(origin: Link | Citation, row: Link | Citation, names: Sequence[str]) -> None:
+    for name in names:
+        setattr(row, name, getattr(origin, name))

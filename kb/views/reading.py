@@ -1,0 +1,59 @@
+"""What a page's screen shows that is the same for all who read it in one role."""
+
+from dataclasses import dataclass
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from kb.access import Actor
+from kb.caching import until_changed
+from kb.linking.backlinks import Backlink, backlinks_of
+from kb.models import Artifact, Proposal, Role, Snapshot, Verdict
+from kb.views.presenting import EvidenceCard, Shown, TypedLink, show_revision
+
+_LONGEST_KEPT = 50_000
+
+
+@dataclass(frozen=True)
+class Reading:
+    shown: Shown
+    rail: SafeString
+    successor: TypedLink | Backlink | None
+    doubted: list[EvidenceCard]
+    proposal: Proposal | None
+
+
+def reading_of(actor: Actor, page: Artifact) -> Reading:
+    if len(page.body) > _LONGEST_KEPT:
+        return _read(actor, page)
+    key = ("reading", page.pk, actor.role_in(page.space_id))
+    return until_changed(page.space, key, lambda: _read(actor, page))
+
+
+def _read(actor: Actor, page: Artifact) -> Reading:
+    shown = show_revision(actor, page, page.head_revision)
+    backlinks = backlinks_of(actor, page)
+    relations: list[TypedLink | Backlink] = [*shown.typed_links, *backlinks]
+    context = {
+        "page": page,
+        "space": page.space,
+        "shown": shown,
+        "contents": [heading for heading in shown.headings if heading.level <= 3],
+        "backlinks": backlinks,
+        "imported_from": _imported_from(page),
+        "is_contributor": actor.has_role(page.space_id, Role.CONTRIBUTOR),
+    }
+    return Reading(
+        shown=shown,
+        rail=render_to_string("pages/_rail.html", context),
+        successor=next((to for to in relations if to.relation == "superseded by"), None),
+        doubted=[c for c in shown.evidence if c.verdict in (Verdict.STALE, Verdict.CONTRADICTED)],
+        proposal=page.proposals.filter(state=Proposal.State.OPEN).first(),
+    )
+
+
+def _imported_from(page: Artifact) -> Snapshot | None:
+    if page.source_id is None:
+        return None
+    snapshots = Snapshot.objects.filter(source_id=page.source_id, path=page.path, is_current=True)
+    return snapshots.select_related("source").only("path", "commit", "source__name").first()

@@ -1,0 +1,41 @@
+from kb.actions.approval import mark_verified
+from kb.actions.proposals import propose
+from kb.actions.spaces import set_contract
+from kb.actions.tree import move_artifact, trash_artifact
+from kb.caching import until_changed
+
+
+def test_a_value_is_kept_until_its_own_space_changes(space, other_space, make_page):
+    calls = []
+
+    def read():
+        space.refresh_from_db()
+        return until_changed(space, "key", lambda: calls.append(1) or len(calls))
+
+    assert (read(), read()) == (1, 1)
+    make_page(space=other_space)
+    assert read() == 1
+    make_page()
+    assert read() == 2
+
+
+def test_a_page_shows_every_change_around_it_at_once(browse, admin, space, make_page, edit_page):
+    origin = make_page("Origin")
+    page = make_page("Page", "Derived from: [[Origin]] and [[Later]]")
+    client = browse(admin)
+
+    def toggles(words, change):
+        before = words in client.get(page.get_absolute_url()).text
+        change()
+        return before != (words in client.get(page.get_absolute_url()).text)
+
+    at = {"actor": admin, "artifact_id": page.pk}
+    assert toggles("redlink", lambda: make_page("Later"))
+    assert toggles("Linked from", lambda: make_page("Linking", "[[Page]]"))
+    assert toggles("has changed since", lambda: edit_page(origin, body="New."))
+    assert toggles("has changed since", lambda: mark_verified(**at, version=1))
+    assert toggles("Pages under Origin", lambda: move_artifact(**at, parent_id=origin.pk))
+    assert toggles("See the proposal", lambda: propose(**at, base_version=1, changes={"body": "x"}))
+    tighter = {"kind": "note", "definition": {"sections": {"Risks": []}}}
+    assert toggles("no Risks section", lambda: set_contract(actor=admin, space=space, **tighter))
+    assert toggles("redlink", lambda: trash_artifact(actor=admin, artifact_id=origin.pk))
