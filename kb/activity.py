@@ -18,6 +18,8 @@ _VERBS = {
     "artifact.trashed": "trashed",
     "artifact.restored": "undeleted",
     "artifact.reverted": "reverted",
+    "artifact.expired": "expired",
+    "artifact.revived": "revived",
     "artifact.owner_set": "reassigned",
     "artifact.path_set": "followed the file of",
     "proposal.made": "proposed a change to",

@@ -21,8 +21,8 @@ from kb.workshop.items import KIND, LIVE_STATUSES, Item, default_expiry
 from kb.workshop.listing import items_of
 
 _WARNED = "workshop.warned"
-_EXPIRED = "workshop.expired"
-_REVIVED = "workshop.revived"
+_EXPIRED = "artifact.expired"
+_REVIVED = "artifact.revived"
 
 
 @transaction.atomic

@@ -150,4 +150,6 @@ def _labelled_fields(contract: Contract, content: Content) -> list[tuple[str, An
 
 
 def _as_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {item}" for name, item in value.items())
     return ", ".join(f"`{item}`" for item in value) if isinstance(value, list) else str(value)

@@ -155,4 +155,7 @@ document.addEventListener(
   { capture: true },
 );
 
-document.querySelector(".workshop-form > div:not([hidden]) > .field :is(input, textarea)")?.focus();
+const step = document.querySelector(".workshop-form [data-step]:not([hidden])");
+(step?.querySelector("[aria-invalid]") ?? step?.querySelector("input, textarea"))?.focus();
+// What the earlier steps hold is unsaved too, so leaving should ask first.
+if (step?.closest("form").elements.drafted_kind.value) step.dispatchEvent(new Event("input", { bubbles: true }));
