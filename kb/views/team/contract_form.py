@@ -58,7 +58,7 @@ class ContractForm(forms.Form):
     strict = forms.BooleanField(
         label="Strict",
         required=False,
-        help_text="A page that falls short can be saved, but not accepted. Otherwise it is warned.",
+        help_text="Warnings become errors: a page that falls short is saved, but not accepted.",
     )
 
     def __init__(self, data: QueryDict | None, contract: Contract, own: dict[str, Any]) -> None:

@@ -69,11 +69,13 @@ class SignOnAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         extra_context: dict[str, Any] | None = None,
     ) -> NoReturn:
         state = (extra_context or {}).get("state")
-        if state is None:
+        if exception:
+            message = _failure(exception)
+        elif state or "error" in request.GET:
+            message = _refusal(request.GET.get("error", ""))
+        else:
             message = "That sign-in took too long, or began in another browser. Start it again."
-            raise ImmediateHttpResponse(_turn_back(request, message, None))
-        message = _failure(exception) if exception else _refusal(request.GET.get("error", ""))
-        raise ImmediateHttpResponse(_turn_back(request, message, state.get("next")))
+        raise ImmediateHttpResponse(_turn_back(request, message, (state or {}).get("next")))
 
 
 @never_cache

@@ -42,7 +42,7 @@ class TokenForm(forms.Form):
     def __init__(self, data: Any, spaces: list[Space], **options: Any) -> None:
         super().__init__(data, **options)
         self.fields["space"] = forms.ChoiceField(choices=[(s.slug, s.name) for s in spaces])
-        self.fields["role"].help_text = "At most your own role in that space."
+        self.fields["role"].help_text = "At most your own, and contributor for an agent."
 
 
 @screen

@@ -11,8 +11,12 @@ from kb.actions import (
     artifacts,
     changesets,
     comments,
+    decisions,
     evidence,
+    invitations,
     notifications,
+    passwords,
+    people,
     proposals,
     spaces,
     tokens,
@@ -54,7 +58,7 @@ def world(admin, space, make_page):
         return proposals.propose(actor=admin, artifact_id=page.pk, base_version=1, changes=changes)
 
     plain, steering = within(), within()
-    note = make_page("Note", actor=plain)
+    note = make_page("Note", "Words.", actor=plain)
     rule = make_page("Rule", "See [[Note]].", kind="instruction", actor=steering)
     return SimpleNamespace(
         space=space,
@@ -65,6 +69,7 @@ def world(admin, space, make_page):
         lapsed=make_page("Lapsed", kind="workshop", status="retired"),
         entity=make_page("Entity", kind="entity", actor=Actor.dreaming(space)),
         trashed=tree.trash_artifact(actor=admin, artifact_id=make_page("Old").pk),
+        candidate=make_page("Candidate", status="candidate"),
         plain=plain.changeset,
         steering=steering.changeset,
         for_note=proposal(note),
@@ -90,6 +95,32 @@ def deciding(proposal, action):
     return lambda a, w: action(actor=a, proposal_id=getattr(w, proposal).pk)
 
 
+def proposing(operation, **arguments):
+    def act(a, w):
+        return proposals.propose(
+            actor=a,
+            artifact_id=w.rule.pk,
+            base_version=1,
+            operation=operation,
+            evidence=[{"target": f"page:{w.note.pk}", "quote": "Words."}],
+            absorbing={w.note.pk: 1},
+            successor_id=w.note.pk,
+            **arguments,
+        )
+
+    return act
+
+
+def together(page, *, accept):
+    def act(a, w):
+        items = [decisions.Seen("page", getattr(w, page).pk, (1,))]
+        decided = decisions.decide_together(actor=a, space=w.space, items=items, accept=accept)
+        for error in decided.refused.values():
+            raise error
+
+    return act
+
+
 def undoing(name):
     return lambda a, w: changesets.undo_changeset(actor=a, changeset_id=getattr(w, name).pk)
 
@@ -104,6 +135,24 @@ def on_comment(action, **arguments):
     return act
 
 
+def revoking_an_invitation(actor, world):
+    issuer = Actor(User.objects.get(is_operator=True))
+    invitations.issue_invitation(actor=issuer, space=world.space, role=Role.READER)
+    invitation = world.space.invitations.get()
+    invitations.revoke_invitation(actor=actor, space=world.space, invitation_id=invitation.pk)
+
+
+def removing_a_contract(actor, world):
+    world.space.contracts.get_or_create(kind="note", defaults={"definition": {}})
+    spaces.remove_contract(actor=actor, space=world.space, kind="note")
+
+
+def leaving(actor, world):
+    world.space.memberships.get_or_create(user=world.user, defaults={"role": Role.MAINTAINER})
+    spaces.leave_space(actor=actor, space=world.space)
+
+
+CITED = Content(title="New", body='So.[^1]\n\n[^1]: [[Note]] "Words."')
 EDIT = {"base_version": 1, "changes": {"body": "Changed."}}
 MAINTAINERS = {"maintainer"}
 EDITORS = MAINTAINERS | {"editor"}
@@ -111,7 +160,7 @@ PEOPLE = EDITORS | {"contributor"}
 WORKERS = PEOPLE | {"agent"}
 WRITERS = PEOPLE | {"agent", "dream"}
 ACTIONS = {
-    "create": (in_space(artifacts.create_artifact, content=Content(title="New")), WRITERS),
+    "create": (in_space(artifacts.create_artifact, content=CITED), WRITERS),
     "edit a note": (on("note", artifacts.edit_artifact, **EDIT), EDITORS),
     "edit a rule": (on("rule", artifacts.edit_artifact, **EDIT), EDITORS),
     "edit a task": (on("task", artifacts.edit_artifact, **EDIT), PEOPLE | {"agent"}),
@@ -151,7 +200,17 @@ ACTIONS = {
     "trash a note": (on("note", tree.trash_artifact), EDITORS),
     "trash a rule": (on("rule", tree.trash_artifact), MAINTAINERS),
     "restore": (on("trashed", tree.restore_from_trash), EDITORS),
-    "propose": (on("rule", proposals.propose, **EDIT), WRITERS),
+    "propose an edit": (proposing("edit", changes={"body": "Changed."}), WRITERS),
+    "propose a merge": (proposing("merge"), WRITERS),
+    "propose a successor": (proposing("supersede"), WRITERS),
+    "propose retiring": (proposing("retire"), WRITERS),
+    "accept a candidate": (on("candidate", decisions.accept_page, version=1), EDITORS),
+    "reject a candidate": (on("candidate", decisions.reject_page, version=1), EDITORS),
+    "accept a waiting rule": (on("draft", decisions.accept_page, version=1), MAINTAINERS),
+    "reject a waiting rule": (on("draft", decisions.reject_page, version=1), MAINTAINERS),
+    "accept candidates together": (together("candidate", accept=True), EDITORS),
+    "accept rules together": (together("draft", accept=True), MAINTAINERS),
+    "reject rules together": (together("draft", accept=False), MAINTAINERS),
     "accept for a note": (deciding("for_note", proposals.accept_proposal), EDITORS),
     "accept for a rule": (deciding("for_rule", proposals.accept_proposal), MAINTAINERS),
     "reject for a rule": (deciding("for_rule", proposals.reject_proposal), MAINTAINERS),
@@ -177,6 +236,21 @@ ACTIONS = {
     "set a contract": (in_space(spaces.set_contract, kind="note", definition={}), MAINTAINERS),
     "add a member": (
         lambda a, w: spaces.set_membership(actor=a, space=w.space, user=w.user, role=Role.READER),
+        MAINTAINERS,
+    ),
+    "add a kind": (in_space(spaces.add_kind, label="Postmortem"), MAINTAINERS),
+    "remove a contract": (removing_a_contract, MAINTAINERS),
+    "change the settings": (
+        in_space(spaces.update_space, name="Pay", description="", needs_second_person=False),
+        MAINTAINERS,
+    ),
+    "invite": (in_space(invitations.issue_invitation, role=Role.READER), MAINTAINERS),
+    "revoke an invitation": (revoking_an_invitation, MAINTAINERS),
+    "leave": (leaving, PEOPLE | {"reader"}),
+    "revoke anyone's token": (
+        lambda a, w: tokens.revoke_space_token(
+            actor=a, space=w.space, token_id=w.space.tokens.first().pk
+        ),
         MAINTAINERS,
     ),
     "issue a token": (in_space(tokens.issue_token, role=Role.READER), PEOPLE | {"reader"}),
@@ -218,9 +292,25 @@ def test_only_a_site_admin_creates_a_space(maintainer):
         spaces.create_space(actor=maintainer, name="Mine")
 
 
+def test_only_a_site_admin_in_person_manages_accounts(actors, world, admin):
+    secret = tokens.issue_token(actor=admin, space=world.space, role=Role.MAINTAINER)
+    everyone = actors | {"admin": admin, "admin's token": tokens.authenticate_token(secret)}
+    for action in [
+        lambda a, w: people.set_admin(actor=a, user_id=w.user.pk, is_admin=True),
+        lambda a, w: people.set_active(actor=a, user_id=w.user.pk, is_active=False),
+        lambda a, w: people.forget_identity(actor=a, user_id=w.user.pk),
+        lambda a, w: people.ensure_admin(actor=a, email=w.user.email),
+        lambda a, w: passwords.issue_password_link(actor=a, user_id=w.user.pk),
+    ]:
+        found = {who: outcome(action, actor, world) for who, actor in everyone.items()}
+        assert found == dict.fromkeys(everyone, NotAllowed) | {"admin": None}
+
+
 def test_what_a_new_page_becomes(actors, make_page):
+    make_page("Note", "Words.")
+
     def made(who, kind):
-        page = make_page(actor=actors[who], kind=kind, approve=True)
+        page = make_page(body=CITED.body, actor=actors[who], kind=kind, approve=True)
         return "approved" if page.approved else page.status
 
     writers = ["agent", "dream", "contributor", "editor", "maintainer"]
