@@ -1,5 +1,7 @@
 """Bringing each page into step with its document, one transaction to a page."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,10 +12,11 @@ from ingest.pipeline.history import Earlier, content_of
 from ingest.pipeline.layout import Placed
 from ingest.pipeline.report import PageNote, Report
 from kb.access import Actor
-from kb.actions.approval import set_status
+from kb.actions.approval import set_status, was_rejected
 from kb.actions.artifacts import create_artifact, edit_artifact
 from kb.actions.imported import set_source_path
 from kb.actions.proposals import propose
+from kb.actions.rejections import AlreadyRejected
 from kb.actions.tree import move_artifact, next_position, restore_from_trash
 from kb.actions.writing import lock_artifact
 from kb.content import Content, checked, merge_content
@@ -65,6 +68,8 @@ class PageWriter:
             else:
                 outcome = self._create(wanted, document.path, snapshot)
             wanted.save()
+        if outcome != "unchanged":
+            self._note_if_rejected(wanted.artifact)
         self.page_ids[document.key] = wanted.artifact_id
         return outcome
 
@@ -116,10 +121,15 @@ class PageWriter:
                 actor=actor, artifact_id=page.pk, parent_id=parent_id, position=wanted.position
             )
         if before.content != wanted.content:
-            self._merge(page, earlier.content, Content(**wanted.content), snapshot)
+            with self._unless_rejected(page):
+                self._merge(page, earlier.content, Content(**wanted.content), snapshot)
+        # What was rejected here gets another hearing once its source says something else.
+        is_rejected_rule = page.status == Status.REJECTED and page.kind in steering_kinds()
+        is_reworded = is_rejected_rule and before.content != wanted.content
         # An undone import leaves a rule accepted if that import also approved it.
-        if before.status != wanted.status or was_trashed:
+        if before.status != wanted.status or was_trashed or is_reworded:
             self._follow_status(page, before, Status(wanted.status))
+        page.refresh_from_db()
         if was_trashed:
             return "created"
         is_same = (before.content, before.status) == (wanted.content, wanted.status)
@@ -131,7 +141,6 @@ class PageWriter:
         try:
             merged = merge_content(base=base, ours=new, theirs=page.content)
         except MergeConflict:
-            self.report.conflicts.append(PageNote(page.pk, page.title))
             propose(
                 actor=self.actor,
                 artifact_id=page.pk,
@@ -139,6 +148,7 @@ class PageWriter:
                 changes=new.changes_from(base),
                 reason="The source changed where the page had also been edited here.",
             )
+            self.report.conflicts.append(PageNote(page.pk, page.title))
             return
         edit_artifact(
             actor=self.actor,
@@ -161,13 +171,26 @@ class PageWriter:
 
     def _propose_status(self, page: Artifact, status: Status, reason: str) -> None:
         operations = Proposal.Operation
-        propose(
-            actor=self.actor,
-            artifact_id=page.pk,
-            base_version=page.version,
-            operation=operations.SUPERSEDE if status == Status.SUPERSEDED else operations.RETIRE,
-            reason=reason,
-        )
+        operation = operations.SUPERSEDE if status == Status.SUPERSEDED else operations.RETIRE
+        with self._unless_rejected(page):
+            propose(
+                actor=self.actor,
+                artifact_id=page.pk,
+                base_version=page.version,
+                operation=operation,
+                reason=reason,
+            )
+
+    @contextmanager
+    def _unless_rejected(self, page: Artifact) -> Iterator[None]:
+        try:
+            yield
+        except AlreadyRejected:
+            self.report.rejected_before.append(PageNote(page.pk, page.title))
+
+    def _note_if_rejected(self, page: Artifact) -> None:
+        if page.status == Status.REJECTED and was_rejected(page):
+            self.report.rejected_before.append(PageNote(page.pk, page.title))
 
     def _position(self, placed: Placed, earlier: Earlier | None) -> int:
         """The position it had, if that is still in order."""

@@ -47,6 +47,8 @@ class Report:
     # Edited here and at the source in the same place; the source's side waits as a proposal.
     conflicts: list[PageNote] = field(default_factory=list)
     removed_at_source: list[PageNote] = field(default_factory=list)
+    # A person has rejected what the source says here, so it was not offered again.
+    rejected_before: list[PageNote] = field(default_factory=list)
     approved: int = 0
     transcripts: int = 0
     tool_calls: int = 0

@@ -44,7 +44,8 @@ def import_origin(
     if dry_run:
         for attachment in source.attachments.exclude(pk__in=stored_before):
             attachment.file.delete(save=False)
-    if approve:
+    # Whoever runs an import has written what it brings, so cannot be the second person.
+    if approve and not space.needs_second_person:
         progress.report("Approving")
         _approve(actor, writer, documents)
     return source

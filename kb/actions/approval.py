@@ -1,19 +1,37 @@
 """Statuses, approval and the verified mark."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from kb.access import Actor, require_role
+from kb.actions import rejections
 from kb.actions.audit import record_event
+from kb.actions.dream_limits import settle_candidate
+from kb.actions.notifications import notify
 from kb.actions.permissions import may_approve, may_set_status, role_to_accept
 from kb.actions.writing import changing, lock_artifact
 from kb.contracts.definitions import Contract, contract_for, steering_kinds
 from kb.contracts.findings import findings_for, first_error
 from kb.errors import InvalidInput, NotAllowed
 from kb.models import Artifact, Revision, Role, Space, Status, Via
+from kb.review import fingerprints
+from kb.review.writers import needs_someone_else, people_who_asked
+
+
+class NeedsSecondPerson(NotAllowed):
+    def __init__(self) -> None:
+        super().__init__(
+            "This space needs a second person: you, your agent or your import wrote some of "
+            "this, so another maintainer must approve it."
+        )
+
+
+class ChangedSinceSeen(InvalidInput):
+    def __init__(self) -> None:
+        super().__init__("It has changed since you looked, so nothing was decided. Read it again.")
 
 
 @transaction.atomic
@@ -26,10 +44,20 @@ def approve_artifact(*, actor: Actor, artifact_id: str, version: int) -> Artifac
     revision = artifact.revisions.filter(version=version).first()
     if revision is None:
         raise InvalidInput(f"This page has no version {version}; it is at {artifact.version}.")
+    if needs_someone_else(actor, artifact, version):
+        raise NeedsSecondPerson
     _refuse_errors(artifact, revision, contract_for(artifact.space_id, revision.kind))
+    if artifact.approved or artifact.status == Status.CANDIDATE:
+        tell_writers(actor, artifact, "proposal-accepted", version)
+    if artifact.approved:
+        edit = fingerprints.of_edit(artifact.pk, artifact.approved.content, revision.content)
+        rejections.forget(artifact.space_id, edit)
+    else:
+        rejections.forget(artifact.space_id, fingerprints.of_page(revision.content))
     with changing(actor, artifact, "artifact.approved"):
-        artifact.approved = revision
+        artifact.approved = None if revision.kind == "workshop" else revision
         artifact.status = Status.ACCEPTED
+    settle_candidate(actor, artifact)
     retire_what_it_supersedes(actor, artifact)
     return artifact
 
@@ -47,7 +75,7 @@ def approve_together(*, actor: Actor, versions: Mapping[str, int]) -> dict[str, 
                 approve_artifact(
                     actor=actor, artifact_id=artifact_id, version=versions[artifact_id]
                 )
-            except InvalidInput as error:
+            except (InvalidInput, NeedsSecondPerson) as error:
                 refused[artifact_id] = str(error)
         # A candidate may have been accepted only after the page that supersedes it.
         for artifact_id in sorted(versions.keys() - refused.keys()):
@@ -56,7 +84,8 @@ def approve_together(*, actor: Actor, versions: Mapping[str, int]) -> dict[str, 
 
 
 @transaction.atomic
-def set_status(*, actor: Actor, artifact_id: str, status: Status) -> Artifact:
+def set_status(*, actor: Actor, artifact_id: str, status: Status, reason: str = "") -> Artifact:
+    """A person's rejection is remembered, with its `reason`."""
     artifact = lock_artifact(actor, artifact_id)
     contract = contract_for(artifact.space_id, artifact.kind)
     if not may_set_status(actor, artifact, contract):
@@ -66,11 +95,16 @@ def set_status(*, actor: Actor, artifact_id: str, status: Status) -> Artifact:
     status = checked_status(status)
     if status == Status.ACCEPTED != artifact.status and actor.via != Via.IMPORT:
         _refuse_errors(artifact, artifact.head_revision, contract)
+    if actor.via == Via.IMPORT and artifact.status == Status.REJECTED and was_rejected(artifact):
+        return artifact
+    if actor.via == Via.PERSON and contract.layer != "workshop" and status != artifact.status:
+        _note_verdict(actor, artifact, status, reason)
     with changing(actor, artifact, "artifact.status_set"):
         artifact.status = status
         if status != Status.ACCEPTED:
             # Coming back into force takes a fresh look.
             artifact.approved = None
+    settle_candidate(actor, artifact)
     return artifact
 
 
@@ -115,6 +149,33 @@ def checked_status(status: str) -> Status:
     if status not in Status.values:
         raise InvalidInput(f"There is no such status; use one of {', '.join(Status.values)}.")
     return Status(status)
+
+
+def refuse_if_changed(versions: Sequence[int], seen: Sequence[int]) -> None:
+    if tuple(versions) != tuple(seen):
+        raise ChangedSinceSeen
+
+
+def was_rejected(artifact: Artifact) -> bool:
+    """Whether a person has rejected what the page now says, here or as another page."""
+    fingerprint = fingerprints.of_page(artifact.content)
+    return rejections.rejection_of(artifact.space_id, fingerprint) is not None
+
+
+def tell_writers(actor: Actor, artifact: Artifact, kind: str, version: int) -> None:
+    """Call it before the decision is saved, while their versions still wait."""
+    if user_ids := people_who_asked(artifact, version) - {actor.user and actor.user.pk}:
+        notify(kind=kind, artifact=artifact, user_ids=sorted(user_ids), actor=actor)
+
+
+def _note_verdict(actor: Actor, artifact: Artifact, status: Status, reason: str) -> None:
+    if status == Status.REJECTED:
+        prints = rejections.fingerprints_of_candidate(artifact)
+        rejections.remember(actor, artifact, prints, reason)
+    elif status == Status.ACCEPTED:
+        rejections.forget(artifact.space_id, fingerprints.of_page(artifact.content))
+    if artifact.status == Status.CANDIDATE and status in (Status.ACCEPTED, Status.REJECTED):
+        tell_writers(actor, artifact, f"proposal-{status}", artifact.version)
 
 
 def _refuse_errors(artifact: Artifact, revision: Revision, contract: Contract) -> None:

@@ -1,21 +1,25 @@
 """Creating and editing pages."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
 
 from kb.access import Actor, require_role
-from kb.actions.approval import checked_status, retire_what_it_supersedes
+from kb.actions.approval import checked_status, retire_what_it_supersedes, was_rejected
+from kb.actions.dream_limits import admit_candidate
 from kb.actions.permissions import may_accept, may_approve, may_edit
+from kb.actions.rejections import refuse_if_rejected
 from kb.actions.tree import checked_parent, checked_position
 from kb.actions.writing import changing, lock_artifact, lock_space, write_revision
 from kb.content import Content, checked, merge_content
 from kb.contracts.definitions import Contract, contract_for
 from kb.contracts.findings import findings_for, first_error
 from kb.errors import InvalidInput, LorewellError, NotAllowed
+from kb.linking.inheriting import inherit_into
 from kb.merging import MergeConflict
 from kb.models import Artifact, Revision, Role, Snapshot, Source, Space, Status, Via
+from kb.review import fingerprints
 
 
 class EditConflict(LorewellError):
@@ -39,8 +43,14 @@ def create_artifact(
     source: Source | None = None,
     path: str = "",
     snapshot: Snapshot | None = None,
+    score: float = 0,
+    artifact_id: str | None = None,
 ) -> Artifact:
-    """Saves even what the actor or the contract cannot accept: that becomes a candidate."""
+    """Saves even what the actor or the contract cannot accept: that becomes a candidate.
+
+    What a person has rejected is refused to a machine. An import stores it, still rejected.
+    `score` ranks a dream's candidate.
+    """
     require_role(actor, space.pk, Role.CONTRIBUTOR, "add pages")
     content = checked(content)
     status = checked_status(status)
@@ -48,6 +58,8 @@ def create_artifact(
         raise InvalidInput("A page's source must be in the page's own space.")
     lock_space(space.pk)
     contract = contract_for(space.pk, content.kind)
+    if actor.is_machine and _is_reviewed(actor, contract):
+        refuse_if_rejected(actor, space.pk, fingerprints.of_page(content))
     artifact = Artifact(
         space=space,
         parent=checked_parent(actor, space.pk, parent_id),
@@ -59,13 +71,15 @@ def create_artifact(
         source=source,
         path=path,
     )
+    artifact.pk = artifact_id or artifact.pk
     with changing(actor, artifact, "artifact.created"):
-        revision = write_revision(actor, artifact, content, snapshot=snapshot)
-        if artifact.status == Status.ACCEPTED and actor.via != Via.IMPORT:
-            if _has_error(artifact, contract):
-                artifact.status = Status.CANDIDATE
-            elif (approve or contract.steers) and may_approve(actor, space.pk):
-                artifact.approved = revision
+        write_revision(actor, artifact, content, snapshot=snapshot)
+        if actor.via == Via.IMPORT:
+            _keep_rejected(artifact)
+        elif artifact.status == Status.ACCEPTED:
+            _settle_new_page(actor, artifact, contract, approve=approve)
+    if actor.via == Via.DREAM and contract.layer == "library":
+        admit_candidate(actor, artifact, score)
     if artifact.approved:
         retire_what_it_supersedes(actor, artifact)
     return artifact
@@ -90,20 +104,41 @@ def edit_artifact(
     content = merged_with_head(artifact, base_version, changes)
     if content == artifact.content:
         return artifact
-    new_contract = contract_for(artifact.space_id, content.kind)
-    # Approving on top of someone else's waiting edit would approve that too, unseen.
-    approves_itself = artifact.approved_id == artifact.head_id and may_approve(
-        actor, artifact.space_id
+    _refuse_rejected_edit(actor, artifact, content)
+    approves = may_approve(actor, artifact.space_id) and not (
+        artifact.approved_id and artifact.space.needs_second_person
     )
+    write_edit(actor, artifact, content, summary=summary, approves=approves, snapshot=snapshot)
+    return artifact
+
+
+def write_edit(
+    actor: Actor,
+    artifact: Artifact,
+    content: Content,
+    *,
+    summary: str,
+    approves: bool,
+    snapshot: Snapshot | None = None,
+    donors: Sequence[Revision] = (),
+) -> None:
+    """A step for actions that have locked the page. Text from `donors` keeps its links and pins."""
+    contract = contract_for(artifact.space_id, content.kind)
+    is_new_kind = content.kind != artifact.kind
+    # Approving on top of someone else's waiting edit would approve that too, unseen.
+    approves_itself = approves and artifact.approved_id == artifact.head_id
     with changing(actor, artifact, "artifact.edited"):
-        write_revision(actor, artifact, content, summary=summary, snapshot=snapshot)
-        if new_contract != contract:
-            _settle_new_kind(actor, artifact, new_contract)
-        if approves_itself and not _has_error(artifact, new_contract):
-            artifact.approved = artifact.head
+        revision = write_revision(actor, artifact, content, summary=summary, snapshot=snapshot)
+        if donors:
+            inherit_into(revision, donors)
+        if is_new_kind:
+            _settle_new_kind(actor, artifact, contract)
+        if actor.via == Via.IMPORT and not artifact.approved_id:
+            _keep_rejected(artifact)
+        if approves_itself and not _has_error(artifact, contract):
+            artifact.approved = revision
     if artifact.approved_id == artifact.head_id:
         retire_what_it_supersedes(actor, artifact)
-    return artifact
 
 
 def revision_at(artifact: Artifact, version: int) -> Revision:
@@ -124,6 +159,36 @@ def merged_with_head(artifact: Artifact, base_version: int, changes: Mapping[str
 
 def _has_error(artifact: Artifact, contract: Contract) -> bool:
     return first_error(findings_for(artifact, artifact.head_revision, contract)) is not None
+
+
+def _settle_new_page(
+    actor: Actor, artifact: Artifact, contract: Contract, *, approve: bool
+) -> None:
+    alone_is_enough = not artifact.space.needs_second_person
+    # Approval would close a workshop item to the contributors who work on it.
+    approve = approve and contract.layer != "workshop"
+    if _has_error(artifact, contract) or (contract.steers and not alone_is_enough):
+        artifact.status = Status.CANDIDATE
+    elif (approve or contract.steers) and alone_is_enough and may_approve(actor, artifact.space_id):
+        artifact.approved = artifact.head
+
+
+def _is_reviewed(actor: Actor, contract: Contract) -> bool:
+    is_generated = actor.via == Via.DREAM and contract.layer == "entities"
+    return contract.layer != "workshop" and not is_generated
+
+
+def _keep_rejected(artifact: Artifact) -> None:
+    if not artifact.is_folder and was_rejected(artifact):
+        artifact.status = Status.REJECTED
+
+
+def _refuse_rejected_edit(actor: Actor, artifact: Artifact, content: Content) -> None:
+    if actor.via == Via.IMPORT:
+        edit = fingerprints.of_edit(artifact.pk, artifact.content, content)
+        refuse_if_rejected(actor, artifact.space_id, edit)
+    elif actor.is_machine and _is_reviewed(actor, contract_for(artifact.space_id, content.kind)):
+        refuse_if_rejected(actor, artifact.space_id, fingerprints.of_page(content))
 
 
 def _settle_new_kind(actor: Actor, artifact: Artifact, contract: Contract) -> None:

@@ -4,10 +4,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from kb.access import Actor, get_visible, require_role
 from kb.actions.audit import record_event
+from kb.actions.dream_limits import keep_to_the_limit
+from kb.actions.permissions import role_to_decide
 from kb.actions.tree import lift_children
 from kb.actions.writing import changing, lock_artifact, lock_space, state_of, write_revision
 from kb.content import merge_content
@@ -59,7 +62,9 @@ def undo_changeset(*, actor: Actor, changeset_id: str) -> Undone:
     for parent in trashed.filter(pk__in=live.values("parent_id")):
         lift_children(actor.within(undone.changeset), parent)
     original.changes.filter(artifact__in=undone.kept).update(later_edit_kept=True)
+    _reopen_decisions(original, undone.kept)
     original.proposals.filter(state=Proposal.State.OPEN).update(state=Proposal.State.WITHDRAWN)
+    keep_to_the_limit(original.space_id)
     original.undone_by = undone.changeset
     original.save()
     record_event(actor, "changeset.undone", original, space_id=original.space_id)
@@ -71,8 +76,27 @@ def role_to_undo(changeset: ChangeSet) -> Role:
     steers = (
         changes.filter(artifact__approved__isnull=False).exists()
         or changes.filter(state_before__approved_id__gt=0).exists()
+        or any(role_to_decide(page) == Role.MAINTAINER for page in _decided_pages(changeset))
     )
     return Role.MAINTAINER if steers else Role.EDITOR
+
+
+def _decided_pages(changeset: ChangeSet) -> QuerySet[Artifact]:
+    rejected = Q(pk__in=changeset.rejections.values("artifact"))
+    decided = Q(pk__in=changeset.decided.values("artifact"))
+    return Artifact.objects.filter(rejected | decided).only("kind", "approved")
+
+
+def _reopen_decisions(changeset: ChangeSet, kept: list[Artifact]) -> None:
+    """What was accepted or rejected in it waits again, unless a later edit had to be kept."""
+    changeset.rejections.exclude(artifact__in=kept).delete()
+    changeset.decided.exclude(artifact__in=kept).update(
+        state=Proposal.State.OPEN,
+        decided_by=None,
+        decided_at=None,
+        decided_in=None,
+        renewed_at=timezone.now(),
+    )
 
 
 def _revert(actor: Actor, artifact: Artifact, change: Change) -> bool:

@@ -1,7 +1,7 @@
 """Who may do what to a page. Screens ask these too, so that they offer only what will work."""
 
 from kb.access import Actor
-from kb.contracts.definitions import Contract
+from kb.contracts.definitions import Contract, steering_kinds
 from kb.models import Artifact, Role, Status, Via
 
 
@@ -20,6 +20,12 @@ def role_to_accept(contract: Contract) -> Role:
     if contract.steers:
         return Role.MAINTAINER
     return Role.CONTRIBUTOR if contract.layer == "workshop" else Role.EDITOR
+
+
+def role_to_decide(artifact: Artifact) -> Role:
+    """In the review queue: the page itself, or a proposal for it."""
+    steers = artifact.approved_id or artifact.kind in steering_kinds()
+    return Role.MAINTAINER if steers else Role.EDITOR
 
 
 def may_accept(actor: Actor, space_id: int, contract: Contract) -> bool:

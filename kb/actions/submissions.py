@@ -9,12 +9,13 @@ from django.db import transaction
 from kb.access import Actor
 from kb.actions.approval import approve_artifact, set_status
 from kb.actions.artifacts import EditConflict, edit_artifact, revision_at
-from kb.actions.permissions import may_approve, may_edit, may_set_status
+from kb.actions.permissions import may_approve, may_edit, may_set_status, role_to_decide
 from kb.actions.proposals import propose
 from kb.actions.writing import lock_artifact
 from kb.content import checked
 from kb.contracts.definitions import contract_for
-from kb.models import Artifact, Proposal, Status
+from kb.models import Artifact, Proposal, Role, Status
+from kb.review.writers import needs_someone_else
 
 _PROPOSABLE = {
     Status.RETIRED: Proposal.Operation.RETIRE,
@@ -45,7 +46,7 @@ def submit_change(
     if approves and base_version != artifact.version and not is_in_force:
         # Approval is of what the maintainer saw, and the head has moved on.
         raise EditConflict(artifact)
-    proposal = None
+    proposal, version_before = None, artifact.version
     if may_edit(actor, artifact, contract_for(artifact.space_id, artifact.kind)):
         artifact = edit_artifact(
             actor=actor,
@@ -63,11 +64,21 @@ def submit_change(
             reason=summary,
         )
     if approves:
-        artifact = approve_artifact(actor=actor, artifact_id=artifact_id, version=artifact.version)
+        artifact = _approve(actor, artifact, was_edited=artifact.version != version_before)
     elif status and status != artifact.status:
         decided = submit_status(actor=actor, artifact=artifact, status=status, reason=summary)
         return Submitted(decided.artifact, proposal or decided.proposal)
     return Submitted(artifact, proposal)
+
+
+def _approve(actor: Actor, artifact: Artifact, *, was_edited: bool) -> Artifact:
+    """Where a second person is needed, an edit is still saved, and waits for them."""
+    if needs_someone_else(actor, artifact):
+        if role_to_decide(artifact) < Role.MAINTAINER:
+            return set_status(actor=actor, artifact_id=artifact.pk, status=Status.ACCEPTED)
+        if was_edited:
+            return artifact
+    return approve_artifact(actor=actor, artifact_id=artifact.pk, version=artifact.version)
 
 
 def submit_status(
@@ -75,7 +86,8 @@ def submit_status(
 ) -> Submitted:
     contract = contract_for(artifact.space_id, artifact.kind)
     if may_set_status(actor, artifact, contract) or status not in _PROPOSABLE:
-        return Submitted(set_status(actor=actor, artifact_id=artifact.pk, status=status))
+        changed = set_status(actor=actor, artifact_id=artifact.pk, status=status, reason=reason)
+        return Submitted(changed)
     proposal = propose(
         actor=actor,
         artifact_id=artifact.pk,

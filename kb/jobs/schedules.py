@@ -31,6 +31,14 @@ def install_schedules() -> None:
             func=f"{__name__}.request_nightly_jobs",
             defaults={"schedule_type": Schedule.DAILY, "next_run": tonight},
         )
+        Schedule.objects.get_or_create(
+            func="kb.actions.dream_limits.expire_ignored_proposals",
+            defaults={"schedule_type": Schedule.DAILY, "next_run": tonight},
+        )
+        Schedule.objects.get_or_create(
+            func="kb.actions.workshop_expiry.apply_expiry_everywhere",
+            defaults={"schedule_type": Schedule.MINUTES, "minutes": 15},
+        )
     recover_jobs(patience=timedelta())
 
 

@@ -23,6 +23,17 @@ class Status(models.TextChoices):
     RETIRED = "retired"
 
 
+# The few pages that may wait for review. Every page view counts them, through a partial index.
+UNSETTLED = models.Q(
+    models.Q(status="candidate")
+    | models.Q(status="accepted", approved__lt=models.F("head"))
+    | models.Q(
+        status="accepted", approved=None, kind__in=["decision", "instruction", "cue", "lesson"]
+    ),
+    trashed_at=None,
+)
+
+
 class ContentModel(models.Model):
     """What a revision covers. An artifact repeats its head's, so that lists need no join."""
 
@@ -92,6 +103,7 @@ class Artifact(PublicModel, ContentModel):
         indexes = [
             models.Index(fields=["space", "parent", "position"], name="artifact_tree"),
             models.Index(fields=["space", "kind", "status"], name="artifact_kind"),
+            models.Index(fields=["space"], condition=UNSETTLED, name="artifact_unsettled"),
             models.Index(fields=["space", "-updated_at"], name="artifact_recent"),
             GinIndex(fields=["names"], name="artifact_names", fastupdate=False),
             GinIndex(fields=["tags"], name="artifact_tags"),

@@ -1,5 +1,8 @@
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from kb.models.accounts import Space, User
 from kb.models.artifacts import Artifact, Revision
@@ -9,7 +12,10 @@ from kb.models.governance import ChangeSet
 
 class Proposal(PublicModel):
     class Operation(models.TextChoices):
+        # Stands beside a candidate that dreaming wrote, to give it a score and an expiry.
+        NEW = "new"
         EDIT = "edit"
+        MERGE = "merge"
         SUPERSEDE = "supersede"
         RETIRE = "retire"
 
@@ -18,24 +24,70 @@ class Proposal(PublicModel):
         ACCEPTED = "accepted"
         REJECTED = "rejected"
         WITHDRAWN = "withdrawn"
+        DISPLACED = "displaced"
+        EXPIRED = "expired"
 
     space = models.ForeignKey(Space, models.CASCADE, related_name="proposals")
     operation = models.CharField(max_length=10, choices=Operation)
+    # For a merge, the page that stays.
     artifact = models.ForeignKey(Artifact, models.CASCADE, related_name="proposals")
     base = models.ForeignKey(Revision, models.PROTECT, related_name="+")
-    # For an edit: the parts of the content that change.
+    # For an edit or a merge: the parts of the content that change.
     payload = models.JSONField(default=dict)
-    # A list of {"target": a link key, "quote": its words}, each checked when proposed.
+    # The other pages of a merge, as the proposer read them.
+    absorbed = models.ManyToManyField(Revision, related_name="+")
+    successor = models.ForeignKey(Artifact, models.SET_NULL, null=True, related_name="+")
+    # A list of {"target": a link key, "quote": its words}, each checked when proposed, and pinned
+    # by a "revision_id" or a "snapshot_id".
     evidence = models.JSONField(default=list)
     reason = models.TextField(blank=True)
+    # See kb.review.fingerprints.
+    fingerprint = models.CharField(max_length=64, db_index=True)
+    # How sure dreaming is, from 0 to 1.
+    score = models.FloatField(default=0)
+    # When it last gained evidence. A dream's proposal expires some time after.
+    renewed_at = models.DateTimeField(default=timezone.now)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     via = models.CharField(max_length=10, choices=Via)
     changeset = models.ForeignKey(ChangeSet, models.SET_NULL, null=True, related_name="proposals")
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     decided_at = models.DateTimeField(null=True)
+    decided_in = models.ForeignKey(ChangeSet, models.SET_NULL, null=True, related_name="decided")
+    # The revision that accepting it wrote bears the reviewer's name. These people wrote its words.
+    result = models.ForeignKey(Revision, models.SET_NULL, null=True, related_name="+")
+    writer_ids = ArrayField(models.BigIntegerField(), default=list)
 
     objects = SpaceQuerySet.as_manager()
 
+    class Meta:
+        indexes = [
+            models.Index(fields=["space"], condition=models.Q(state="open"), name="proposal_open")
+        ]
+
     def get_absolute_url(self) -> str:
         return reverse("proposal", args=[self.pk])
+
+    @property
+    def changes_text(self) -> bool:
+        return self.operation in (self.Operation.EDIT, self.Operation.MERGE)
+
+
+class Rejection(models.Model):
+    """A person's no, kept so that a machine does not ask again."""
+
+    space = models.ForeignKey(Space, models.CASCADE, related_name="+")
+    artifact = models.ForeignKey(Artifact, models.CASCADE, related_name="rejections")
+    # Null where what was rejected is the page itself, or a saved edit of it.
+    proposal = models.ForeignKey(Proposal, models.CASCADE, null=True, related_name="rejections")
+    version = models.PositiveIntegerField()
+    fingerprints = ArrayField(models.CharField(max_length=64))
+    reason = models.TextField(blank=True)
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    changeset = models.ForeignKey(ChangeSet, models.SET_NULL, null=True, related_name="rejections")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = SpaceQuerySet.as_manager()
+
+    class Meta:
+        indexes = [GinIndex(fields=["fingerprints"], name="rejection_prints", fastupdate=False)]

@@ -52,6 +52,7 @@ class Command(OperatorCommand):
             **run.report,
             "space": space.slug,
             "awaiting_approval": waiting,
+            "needs_second_person": space.needs_second_person,
             "changeset": None if dry_run else run.job.changeset_id,
         }
 
@@ -65,14 +66,18 @@ class Command(OperatorCommand):
             *_listed("Secrets were scrubbed from", [file["path"] for file in result["scrubbed"]]),
             *_listed("Edited on both sides, so sent to review", _titles(result["conflicts"])),
             *_listed("No longer in the source", _titles(result["removed_at_source"])),
+            *_listed("Rejected before, so not offered again", _titles(result["rejected_before"])),
         ]
         if result["approved"]:
             lines.append(f"Rules and decisions approved: {result['approved']:,}.")
         if result["awaiting_approval"]:
-            lines.append(
-                f"Rules and decisions awaiting approval: {result['awaiting_approval']:,}. "
-                "Approve them under Review in the browser, or run this again with --approve."
+            how = (
+                "This space needs a second person, so only a maintainer in the browser can approve."
+                if result["needs_second_person"]
+                else "Approve them under Review in the browser, or run this again with --approve."
             )
+            waiting = result["awaiting_approval"]
+            lines.append(f"Rules and decisions awaiting approval: {waiting:,}. {how}")
         if result["changeset"] is None:
             lines.append("This was a dry run: nothing was stored.")
         elif result["created"] or result["updated"] or result["approved"]:

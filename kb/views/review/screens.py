@@ -1,90 +1,89 @@
-from django.contrib import messages
+"""The queue, one item at a time."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_GET
 
-from kb.access import Actor, get_space, get_visible
-from kb.actions.approval import approve_together, awaiting_approval
-from kb.actions.changesets import open_changeset
-from kb.actions.proposals import accept_proposal, reject_proposal, role_to_decide
-from kb.diffs import diff_content
-from kb.models import Artifact, ChangeSet, Proposal, Source
-from kb.review import open_proposals, waiting_imports, waiting_pages
-from kb.tree import in_reading_order
-from kb.views.base import render_in_space, screen, whole_number
-
-_MOST_LISTED = 200
+from kb.access import Actor, get_artifact, get_space, get_visible
+from kb.linking.citations import text_of
+from kb.models import Artifact, Proposal, Source
+from kb.models.artifacts import UNSETTLED
+from kb.review.evidence import quotations_of
+from kb.review.queue import Item, queue_of
+from kb.views.base import screen, whole_number
+from kb.views.provenance.evidence import marked_lines
+from kb.views.review.cases import page_case, proposal_case
+from kb.views.review.frame import place_of, render_review
+from kb.views.review.imports import show_import
 
 
 @screen
 @require_GET
 def review(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
+    """The first item that this person may decide, or else the first."""
     space = get_space(actor, slug)
-    context = {
-        "imports": waiting_imports(actor, space),
-        "pages": waiting_pages(actor, space).defer("body")[:_MOST_LISTED],
-        "proposals": open_proposals(actor, space).select_related("artifact", "author")[
-            :_MOST_LISTED
-        ],
-    }
-    return render_in_space(request, actor, space, "review/queue.html", context, section="review")
+    if not (queue := queue_of(actor, space)):
+        return render_review(request, actor, space, "empty.html", {})
+    item = next((item for item in queue if actor.has_role(space.pk, item.role)), queue[0])
+    if item.members:
+        return show_import(request, actor, Source.objects.get(pk=item.id), queue)
+    if item.route == "proposal":
+        return _show_proposal(request, actor, get_proposal(actor, item.id), queue)
+    return _show_page(request, actor, get_artifact(actor, item.id), queue)
 
 
 @screen
-def approve_import(request: HttpRequest, actor: Actor, source_id: str) -> HttpResponse:
-    source = get_visible(Source.objects.visible_to(actor), "source", pk=source_id)
-    if request.method == "POST":
-        return _approve_chosen(request, actor, source)
-    waiting = awaiting_approval(actor, source.space).filter(source=source)
-    pages = in_reading_order(source.space_id, waiting.select_related("approved"))
-    context = {
-        "source": source,
-        "groups": [
-            (label, entries)
-            for label, is_rule in (("Rules", True), ("Decisions and other pages", False))
-            if (entries := [_entry(p) for p in pages if (p.kind == "instruction") == is_rule])
-        ],
-    }
-    return render_in_space(
-        request, actor, source.space, "review/import.html", context, section="review"
-    )
+@require_GET
+def review_page(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
+    page = get_artifact(actor, page_id)
+    if not Artifact.objects.filter(UNSETTLED, pk=page.pk).exists():
+        return render_review(request, actor, page.space, "settled.html", {"settled": page})
+    return _show_page(request, actor, page, queue_of(actor, page.space))
 
 
 @screen
+@require_GET
 def proposal(request: HttpRequest, actor: Actor, proposal_id: str) -> HttpResponse:
+    found = get_proposal(actor, proposal_id)
+    if found.operation == Proposal.Operation.NEW:
+        return redirect("review-page", found.artifact_id)
+    return _show_proposal(request, actor, found, queue_of(actor, found.space))
+
+
+@screen
+@require_GET
+def evidence(request: HttpRequest, actor: Actor, proposal_id: str) -> HttpResponse:
+    """The source of one quotation, as it was when the proposal was made."""
+    found = get_proposal(actor, proposal_id)
+    number = whole_number(request.GET.get("n", "1"), "quotation's number")
+    quotation = next((one for one in quotations_of(found) if one.number == number), None)
+    lines = []
+    if quotation and quotation.source:
+        lines = marked_lines(text_of(quotation.source), *quotation.span or ())
+    context = {"proposal": found, "quotation": quotation, "lines": lines}
+    return render_review(request, actor, found.space, "evidence.html", context)
+
+
+def get_proposal(actor: Actor, proposal_id: str) -> Proposal:
     proposals = Proposal.objects.visible_to(actor).filter(artifact__trashed_at=None)
-    found = get_visible(proposals, "proposal", pk=proposal_id)
-    if request.method == "POST":
-        decide = accept_proposal if request.POST.get("decision") == "accept" else reject_proposal
-        decided = decide(actor=actor, proposal_id=found.pk)
-        messages.success(request, f"The proposal was {decided.state}.")
-        return redirect("review", found.space.slug)
-    base = found.base.content
+    related = proposals.select_related("space", "artifact", "base", "author")
+    return get_visible(related, "proposal", pk=proposal_id)
+
+
+def _show_page(
+    request: HttpRequest, actor: Actor, page: Artifact, queue: list[Item]
+) -> HttpResponse:
+    context = {"case": page_case(actor, page), "place": place_of(queue, page.pk)}
+    return render_review(request, actor, page.space, "page.html", context)
+
+
+def _show_proposal(
+    request: HttpRequest, actor: Actor, found: Proposal, queue: list[Item]
+) -> HttpResponse:
     context = {
+        "case": proposal_case(actor, found),
         "proposal": found,
-        "diffs": diff_content(base, base.with_changes(found.payload)),
-        "may_decide": actor.has_role(found.space_id, role_to_decide(found.artifact)),
+        "rejection": found.rejections.first() if found.state == Proposal.State.REJECTED else None,
+        "place": place_of(queue, found.pk),
     }
-    return render_in_space(
-        request, actor, found.space, "review/proposal.html", context, section="review"
-    )
-
-
-def _entry(page: Artifact) -> dict[str, object]:
-    approved = page.approved
-    return {"page": page, "diffs": approved and diff_content(approved.content, page.content)}
-
-
-def _approve_chosen(request: HttpRequest, actor: Actor, source: Source) -> HttpResponse:
-    chosen = (value.partition(":") for value in request.POST.getlist("approve"))
-    versions = {page_id: whole_number(version, "version") for page_id, _, version in chosen}
-    waiting = awaiting_approval(actor, source.space).filter(source=source)
-    ours = versions.keys() & set(waiting.values_list("pk", flat=True))
-    changeset = open_changeset(actor=actor, space=source.space, kind=ChangeSet.Kind.APPROVAL)
-    refused = approve_together(
-        actor=actor.within(changeset), versions={page_id: versions[page_id] for page_id in ours}
-    )
-    messages.success(request, f"Approved: {len(ours) - len(refused):,}.")
-    for page in waiting.filter(pk__in=refused):
-        messages.warning(request, f"{page.title}: {refused[page.pk]}")
-    return redirect("agent-files", source.space.slug)
+    return render_review(request, actor, found.space, "proposal.html", context)

@@ -1,0 +1,84 @@
+"""A proposal's quotations: checking them, and finding them again in their pinned sources."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kb.content import check_json
+from kb.errors import InvalidInput
+from kb.linking.citations import evidence_in, text_of
+from kb.linking.resolver import Resolver
+from kb.markup.quotes import find_quote
+from kb.models import Artifact, Proposal, Revision, Snapshot
+
+_CONTEXT = 140
+
+
+@dataclass(frozen=True)
+class Quotation:
+    number: int
+    quote: str
+    # None once the source has been removed.
+    source: Revision | Snapshot | None
+    span: tuple[int, int] | None
+
+    @property
+    def title(self) -> str:
+        if isinstance(self.source, Revision):
+            return self.source.title
+        return self.source.path if self.source else "A source that is no longer here"
+
+    @property
+    def has_left_its_source(self) -> bool:
+        if not isinstance(self.source, Revision):
+            return self.span is None
+        page = self.source.artifact
+        return bool(page.trashed_at) or not find_quote(page.body, self.quote)
+
+    @property
+    def excerpt(self) -> tuple[str, str, str]:
+        """The quotation, between a little of the line that it stands in."""
+        if self.source is None or self.span is None:
+            return "", self.quote, ""
+        text, (start, end) = text_of(self.source), self.span
+        before, after = text[:start].rpartition("\n")[2], text[end:].partition("\n")[0]
+        if len(before) > _CONTEXT:
+            before = "… " + before[-_CONTEXT:].partition(" ")[2]
+        if len(after) > _CONTEXT:
+            after = after[:_CONTEXT].rpartition(" ")[0] + " …"
+        return before, text[start:end], after
+
+
+def checked_evidence(page: Artifact, evidence: Sequence[Mapping[str, str]]) -> list[dict[str, Any]]:
+    if not all(isinstance(item.get(key), str) for item in evidence for key in ("target", "quote")):
+        raise InvalidInput("Each piece of evidence needs a target and a quote, both text.")
+    pairs = dict.fromkeys((item["target"], item["quote"]) for item in evidence)
+    quotations: list[dict[str, Any]] = [{"target": to, "quote": quote} for to, quote in pairs]
+    check_json(quotations, "The quotations")
+    resolver = Resolver(page.space_id, (item["target"] for item in quotations))
+    for item in quotations:
+        found = resolver.find([item["target"]], linking_id=page.pk)
+        source = evidence_in(found, citing_id=page.pk)
+        if source is None or not find_quote(text_of(source), item["quote"]):
+            raise InvalidInput(f"The quotation is not in {item['target'][:60]!r}.")
+        item["revision_id" if isinstance(source, Revision) else "snapshot_id"] = source.pk
+    return quotations
+
+
+def not_among(known: Sequence[dict[str, Any]], offered: Sequence[dict[str, Any]]) -> list[Any]:
+    pairs = {(item["target"], item["quote"]) for item in known}
+    return [item for item in offered if (item["target"], item["quote"]) not in pairs]
+
+
+def quotations_of(proposal: Proposal) -> list[Quotation]:
+    def pins(name: str) -> list[Any]:
+        return [item[name] for item in proposal.evidence if name in item]
+
+    revisions = Revision.objects.select_related("artifact").in_bulk(pins("revision_id"))
+    snapshots = Snapshot.objects.in_bulk(pins("snapshot_id"))
+    quotations = []
+    for number, item in enumerate(proposal.evidence, start=1):
+        source = revisions.get(item.get("revision_id")) or snapshots.get(item.get("snapshot_id"))
+        span = find_quote(text_of(source), item["quote"]) if source else None
+        quotations.append(Quotation(number, item["quote"], source, span))
+    return quotations
