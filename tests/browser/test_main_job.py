@@ -3,6 +3,7 @@ import shutil
 from playwright.sync_api import expect
 
 from tests.browser.people import PASSWORD
+from tests.browser.writing import write_text
 from tests.site import CHECKOUT
 
 
@@ -43,7 +44,8 @@ def test_from_a_zip_to_a_cited_wiki_and_an_agents_file(site, new_tab, tmp_path):
         tab.get_by_role("searchbox").press("Enter")
         tab.locator(".results").get_by_role("link", name="Running the tests").click()
         tab.get_by_role("link", name="Edit", exact=True).click()
-        tab.get_by_label("Text", exact=True).fill("Run `make check` before **every** push.")
+        expect(tab.get_by_role("toolbar", name="Formatting")).to_be_visible()
+        write_text(tab, "Run `make check` before **every** push.")
         expect(tab.locator("#preview strong")).to_have_text("every")
         tab.get_by_role("button", name="Save").click()
         expect(tab.locator(".meta")).to_contain_text("version 2")

@@ -100,7 +100,7 @@ class PageForm(forms.Form):
     def _is_changed(self, name: str) -> bool:
         shown = self._as_text(name, self.fields[name].prepare_value(self.initial.get(name)))
         if isinstance(self.fields[name], forms.BooleanField):
-            return bool(shown) != self.cleaned_data[name]
+            return bool(shown) != bool(self.cleaned_data[name])
         return name in self.data and unix(self.data[name]) != shown
 
     def _as_text(self, name: str, value: Any) -> str:

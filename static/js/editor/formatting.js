@@ -11,7 +11,9 @@ export const formatting = {
   italic: (view) => toggleAround(view, "*"),
   code: (view) => {
     const text = selectedText(view);
-    return text.includes("\n") ? insertBlock(view, `\`\`\`\n${text}\n\`\`\``) : toggleAround(view, "`");
+    return text.includes("\n")
+      ? insertBlock(view, `\`\`\`\n${text}\n\`\`\``)
+      : toggleAround(view, "`");
   },
   heading: (view) => togglePrefix(view, /^## /, () => "## ", /^#{1,6} /),
   bullets: (view) => togglePrefix(view, /^[-*+] (?!\[[ xX]\] )/, () => "- ", LIST_MARKER),
@@ -52,10 +54,16 @@ function toggleAround(view, mark) {
   const from = to - text.trim().length;
   const size = mark.length;
   if (isMarked(view.state, from, to, mark)) {
-    const changes = [{ from: from - size, to: from }, { from: to, to: to + size }];
+    const changes = [
+      { from: from - size, to: from },
+      { from: to, to: to + size },
+    ];
     return write(view, { changes, selection: EditorSelection.range(from - size, to - size) });
   }
-  const changes = [{ from, insert: mark }, { from: to, insert: mark }];
+  const changes = [
+    { from, insert: mark },
+    { from: to, insert: mark },
+  ];
   return write(view, { changes, selection: EditorSelection.range(from + size, to + size) });
 }
 

@@ -5,6 +5,7 @@ import { button } from "./elements.js";
 import { showNotice } from "./notices.js";
 
 const PAUSE_MS = 250;
+const OUTDATED = "The page has changed since; saving merges the two.";
 
 export class Keeper {
   isKept = true;
@@ -63,10 +64,13 @@ export class Keeper {
       this.close();
       location.reload();
     };
+    // A reload would otherwise return to where it was, with this notice out of sight.
+    history.scrollRestoration = "manual";
+    scrollTo(0, 0);
     showNotice("draft", {
       tone: "info",
       lead: "Your unsaved draft is back.",
-      text: `It is from ${timeOf(draft)}.${isOutdated ? " The page has changed since; saving merges the two." : ""}`,
+      text: `It is from ${timeOf(draft)}. ${isOutdated ? OUTDATED : ""}`,
       action: button("Discard the draft", discard),
     });
   }

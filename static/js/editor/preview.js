@@ -6,7 +6,10 @@ import { request } from "./server.js";
 const PAUSE_MS = 250;
 
 export function showPreview(page, slot) {
-  const panes = { preview: document.querySelector("#preview"), advice: document.querySelector("#advice") };
+  const panes = {
+    preview: document.querySelector("#preview"),
+    advice: document.querySelector("#advice"),
+  };
   const shown = {};
   let timer;
   let isAsking = false;

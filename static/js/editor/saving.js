@@ -62,7 +62,11 @@ export function saveByFetch(page, keeper) {
   }
 
   function signInLink() {
-    const link = element("a", { className: "button", href: form.dataset.signInUrl }, "Sign in again");
+    const link = element(
+      "a",
+      { className: "button", href: form.dataset.signInUrl },
+      "Sign in again",
+    );
     const here = `${location.pathname}${location.search}#${keeper.slot.id}`;
     if (keeper.isKept) link.search = new URLSearchParams({ next: here });
     else link.target = "_blank";
@@ -77,7 +81,8 @@ export function saveByFetch(page, keeper) {
     if (!form.inert) save();
   });
   document.addEventListener("keydown", (event) => {
-    if (event.key.toLowerCase() !== "s" || !(event.ctrlKey || event.metaKey) || event.altKey) return;
+    if (event.key.toLowerCase() !== "s" || !(event.ctrlKey || event.metaKey) || event.altKey)
+      return;
     event.preventDefault();
     form.requestSubmit();
   });

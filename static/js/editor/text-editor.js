@@ -3,6 +3,7 @@
 
 import * as cm from "../../vendor/codemirror/codemirror.js";
 import { element } from "./elements.js";
+import { write } from "./formatting.js";
 import { theme } from "./theme.js";
 
 export function createTextEditor(textarea, extensions, onChange) {
@@ -45,10 +46,24 @@ export function createTextEditor(textarea, extensions, onChange) {
   return view;
 }
 
-// Left to itself, a browser keeps the replaced text's look in a style attribute.
-function typeOverSelection({ inputType, data }, view) {
-  if (inputType.startsWith("format")) return true;
-  if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
-  view.dispatch(view.state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
-  return true;
+// Left to itself, a browser keeps the look of text that it replaces or splits in a style attribute.
+function typeOverSelection(event, view) {
+  if (event.inputType.startsWith("format")) return true;
+  if (event.inputType !== "insertText" || !event.data) return false;
+  const { from, to } = replacedBy(event, view);
+  if (from === to && !event.data.includes("\n")) return false;
+  const insert = view.state.toText(event.data);
+  const selection = { anchor: from + insert.length };
+  return write(view, { changes: { from, to, insert }, selection, userEvent: "input.type" });
+}
+
+// The editor learns of a new selection a moment after the browser does.
+function replacedBy(event, view) {
+  const { main } = view.state.selection;
+  const [range] = event.getTargetRanges();
+  if (!main.empty || !range || range.collapsed) return main;
+  return {
+    from: view.posAtDOM(range.startContainer, range.startOffset),
+    to: view.posAtDOM(range.endContainer, range.endOffset),
+  };
 }

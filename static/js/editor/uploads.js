@@ -6,6 +6,7 @@ import { clearNotice, showNotice } from "./notices.js";
 import { request } from "./server.js";
 
 const PATIENCE_MS = 600_000;
+const FOOTNOTE = /^\[\^[^\]\s]+\]: /;
 
 class Marker extends cm.WidgetType {
   constructor(name) {
@@ -32,7 +33,9 @@ const pending = cm.StateField.define({
   },
   provide: (field) =>
     cm.EditorView.decorations.from(field, (uploads) => {
-      const widgets = uploads.map(({ marker, at }) => cm.Decoration.widget({ widget: marker }).range(at));
+      const widgets = uploads.map(({ marker, at }) =>
+        cm.Decoration.widget({ widget: marker }).range(at),
+      );
       return cm.Decoration.set(widgets, true);
     }),
 });
@@ -88,22 +91,39 @@ async function uploadAll(page, files, at = page.view.state.selection.main.to) {
     }
   }
   page.uploads -= 1;
-  const from = view.state.field(pending).find((upload) => upload.marker === marker).at;
-  const changes = view.state.changes({ from, insert: links.join("\n") });
-  view.dispatch({ changes, selection: view.state.selection.map(changes, 1), effects: ended.of(marker) });
+  const held = view.state.field(pending).find((upload) => upload.marker === marker).at;
+  const changes = view.state.changes(
+    links.length > 0 ? insertion(view.state.doc, held, links) : [],
+  );
+  view.dispatch({
+    changes,
+    selection: view.state.selection.map(changes, 1),
+    effects: ended.of(marker),
+  });
   report(problems, secrets);
+}
+
+/** Text on a footnote's line, or directly below it, would become part of that footnote. */
+function insertion(doc, from, links) {
+  const line = doc.lineAt(from);
+  const above = line.number > 1 ? doc.line(line.number - 1).text : "";
+  const insert = links.join("\n");
+  if (FOOTNOTE.test(line.text)) return { from: line.to, insert: `\n\n${insert}` };
+  return { from, insert: FOOTNOTE.test(above) ? `\n${insert}` : insert };
 }
 
 function send(form, file) {
   const largest = Number(form.dataset.largestUpload);
-  if (file.size > largest) throw new Error(`The file is larger than ${largest / 2 ** 20} MB, the limit.`);
+  if (file.size > largest)
+    throw new Error(`The file is larger than ${largest / 2 ** 20} MB, the limit.`);
   const body = new FormData();
   body.append("file", file);
   return request(form.dataset.uploadUrl, { body, signal: AbortSignal.timeout(PATIENCE_MS) });
 }
 
 function report(problems, secrets) {
-  if (problems.length > 0) showNotice("upload", { lead: "Not uploaded.", text: problems.join(" ") });
+  if (problems.length > 0)
+    showNotice("upload", { lead: "Not uploaded.", text: problems.join(" ") });
   if (secrets > 0) {
     const text = `${secrets === 1 ? "One secret was" : `${secrets} secrets were`} taken out of it.`;
     showNotice("secrets", { tone: "info", lead: "The upload was scrubbed.", text });

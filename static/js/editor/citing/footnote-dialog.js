@@ -22,11 +22,15 @@ function footnoteToCopy({ definition }, close) {
   const value = `[^1]\n\n[^1]: ${definition}`;
   const footnote = element("textarea", { value, readOnly: true, rows: 6, ariaLabel: "Footnote" });
   const status = element("small", { role: "status" });
-  const copy = button("Copy", () => {
-    // The Clipboard API is missing on a site that is served over plain HTTP.
-    footnote.select();
-    status.textContent = document.execCommand("copy") ? "Copied." : "Press Ctrl-C to copy it.";
-  }, "primary");
+  const copy = button(
+    "Copy",
+    () => {
+      // The Clipboard API is missing on a site that is served over plain HTTP.
+      footnote.select();
+      status.textContent = document.execCommand("copy") ? "Copied." : "Press Ctrl-C to copy it.";
+    },
+    "primary",
+  );
   copy.autofocus = true;
   const advice =
     "The quotation is in the source. Paste this after your claim in the editor, " +

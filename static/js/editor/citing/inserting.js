@@ -33,7 +33,9 @@ export function citationPicker(shelf) {
 function insertCitation(view, definition) {
   const text = view.state.doc.toString();
   const { to: at } = view.state.selection.main;
-  const existing = [...text.matchAll(/^\[\^([^\]\s]+)\]: (.*)$/gm)].find((m) => m[2] === definition);
+  const existing = [...text.matchAll(/^\[\^([^\]\s]+)\]: (.*)$/gm)].find(
+    (m) => m[2] === definition,
+  );
   const marker = `[^${existing?.[1] ?? nextNumber(text)}]`;
   const changes = [{ from: at, insert: marker }];
   if (!existing) {

@@ -10,5 +10,8 @@ export function recentCitations(shelf) {
 
 export function rememberCitation({ shelf, definition, title, quote }) {
   const others = recentCitations(shelf).filter((each) => each.definition !== definition);
-  storage.write(`citations:${shelf}`, [{ definition, title, quote }, ...others].slice(0, MOST_KEPT));
+  storage.write(
+    `citations:${shelf}`,
+    [{ definition, title, quote }, ...others].slice(0, MOST_KEPT),
+  );
 }

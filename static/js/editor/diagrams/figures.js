@@ -9,7 +9,9 @@ const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 const drawn = new Map();
 
 await loadStyles();
-darkScheme.addEventListener("change", () => document.querySelectorAll("figure.diagram").forEach(fill));
+darkScheme.addEventListener("change", () =>
+  document.querySelectorAll("figure.diagram").forEach(fill),
+);
 
 export function drawAll() {
   for (const code of document.querySelectorAll("pre.mermaid-source")) {
@@ -25,17 +27,24 @@ async function fill(figure) {
   const code = figure.querySelector("pre");
   const isDark = darkScheme.matches;
   const key = `${isDark} ${code.textContent}`;
-  const { svg, title, error } = drawn.get(key) ?? remember(key, await draw(code.textContent, isDark, figure));
+  const { svg, title, error } =
+    drawn.get(key) ?? remember(key, await draw(code.textContent, isDark, figure));
   if (isDark !== darkScheme.matches || !(svg || error)) return;
   code.tabIndex = 0;
   if (error) {
     const lead = element("b", {}, "This diagram could not be drawn.");
-    figure.replaceChildren(code, element("figcaption", { className: "notice bad" }, lead, element("samp", {}, error)));
+    figure.replaceChildren(
+      code,
+      element("figcaption", { className: "notice bad" }, lead, element("samp", {}, error)),
+    );
     return;
   }
   const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
   const source = element("details", { className: "more" }, element("summary", {}, "Source"), code);
-  figure.replaceChildren(element("img", { src, alt: title || "Diagram; its source follows" }), source);
+  figure.replaceChildren(
+    element("img", { src, alt: title || "Diagram; its source follows" }),
+    source,
+  );
 }
 
 function remember(key, result) {
