@@ -7,7 +7,7 @@ from django.utils import timezone
 from kb.access import Actor, require_role
 from kb.actions.permissions import may_trash
 from kb.actions.writing import changing, lock_artifact
-from kb.contracts.definitions import contract_for
+from kb.contracts.definitions import contract_for, kinds_outside_library
 from kb.errors import InvalidInput, NotAllowed
 from kb.models import Artifact, Role
 from kb.tree import ancestors_of
@@ -66,9 +66,12 @@ def checked_parent(actor: Actor, space_id: int, parent_id: str | None) -> Artifa
     if parent_id is None:
         return None
     pages = Artifact.objects.visible_to(actor).filter(space_id=space_id).defer("body")
-    if parent_id.isalnum() and (parent := pages.filter(pk=parent_id).first()):
-        return parent
-    raise InvalidInput("The parent is not a page of this space.")
+    parent = pages.filter(pk=parent_id).first() if parent_id.isalnum() else None
+    if parent is None:
+        raise InvalidInput("The parent is not a page of this space.")
+    if parent.kind in kinds_outside_library():
+        raise InvalidInput("Workshop items and entity pages are not in the tree, so hold no pages.")
+    return parent
 
 
 def checked_position(space_id: int, parent_id: str | None, position: int | None) -> int:

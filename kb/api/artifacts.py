@@ -44,7 +44,7 @@ def list_artifacts(
         )
     if status:
         artifacts = artifacts.filter(status=status)
-    ordered = artifacts.select_related("space", "head", "approved").order_by("created_at", "pk")
+    ordered = artifacts.select_related("space", "owner", "head", "approved").order_by("created_at", "pk")
     page = ordered.defer("body")[offset : offset + min(limit, MOST_ITEMS)]
     return {"items": [_item(actor, artifact) for artifact in page], "count": artifacts.count()}
 
@@ -116,6 +116,7 @@ def _item(actor: Actor, artifact: Artifact) -> dict[str, Any]:
         "version": revision.version,
         "approved": revision.pk == artifact.approved_id,
         "origin": artifact.origin,
+        "owner": artifact.owner.name if artifact.owner else None,
         "updated_at": revision.created_at,
         "url": artifact.get_absolute_url(),
     }

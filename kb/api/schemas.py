@@ -50,6 +50,7 @@ class ArtifactItem(Schema):
     version: int
     approved: bool = Field(description="Whether a maintainer approved this very version.")
     origin: str = Field(description="`person`, `agent`, `import` or `dream`.")
+    owner: str | None = Field(description="The name of the member who looks after it.")
     updated_at: datetime
     url: str
 

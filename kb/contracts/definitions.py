@@ -80,6 +80,10 @@ def contract_for(space_id: int, kind: str) -> Contract:
     return contracts[kind]
 
 
+def kinds_outside_library() -> list[str]:
+    return [kind for kind, contract in builtin_contracts().items() if contract.layer != "library"]
+
+
 def steering_kinds() -> list[str]:
     return [kind for kind, contract in builtin_contracts().items() if contract.steers]
 

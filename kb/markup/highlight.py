@@ -20,7 +20,7 @@ def code_block_html(code: str, language: str) -> str:
         return f'<pre class="{OURS} mermaid-source"><code>{escape(code)}</code></pre>\n'
     lexer = _lexer(language.lower()) if len(code) <= _LONGEST_HIGHLIGHTED else None
     inner = highlight(code, lexer, _FORMATTER) if lexer else escape(code)
-    return f'<pre class="{OURS} highlight"><code>{inner}</code></pre>\n'
+    return f'<pre class="{OURS} highlight" tabindex="0"><code>{inner}</code></pre>\n'
 
 
 @lru_cache(maxsize=256)

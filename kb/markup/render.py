@@ -234,7 +234,7 @@ def _raw(markup: str) -> Token:
 def _table_markup(token: Token) -> str | None:
     match token.type:
         case "table_open":
-            return f'<div class="{OURS} table-scroll"><table>'
+            return f'<div class="{OURS} table-scroll" tabindex="0"><table>'
         case "table_close":
             return "</table></div>"
         case "th_open" | "td_open" if style := token.attrGet("style"):

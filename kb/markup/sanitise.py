@@ -26,6 +26,9 @@ _ATTRIBUTES = {
     "*": {"class", "id", "title"},
     "a": {"href", "name", "aria-label"},
     "details": {"open"},
+    # What scrolls sideways must be reachable by keyboard.
+    "div": {"tabindex"},
+    "pre": {"tabindex"},
     "img": {"src", "alt", "width", "height"},
     "input": {"checked", "aria-label"},
     "li": {"value"},
@@ -65,6 +68,8 @@ def sanitise(markup: str, *, address_of: Callable[[str], str]) -> str:
     def filter_attribute(tag: str, name: str, value: str) -> str | None:
         if name == "class":
             return value.removeprefix(f"{OURS} ") if value.startswith(OURS) else None
+        if name == "tabindex":
+            return "0"
         if name in ("id", "name"):
             return ANCHOR_PREFIX + value
         if name == "href" and value.startswith("#"):

@@ -141,11 +141,13 @@ def _typed_links(links: Sequence[Link]) -> list[TypedLink]:
 
 
 def _labelled_fields(contract: Contract, content: Content) -> list[tuple[str, Any]]:
+    # A decision record states its date and status at the top of its own text.
+    opening = content.body[:200] if "recorded_status" in content.fields else ""
     values = ((name, contract.field_value(content.fields, name)) for name in contract.fields)
     return [
         (contract.fields[name].get("title", name), _as_text(value))
         for name, value in values
-        if value not in (None, "", [])
+        if value not in (None, "", []) and str(value) not in opening
     ]
 
 

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from kb.access import Actor
 from kb.caching import until_changed
-from kb.contracts.definitions import builtin_contracts
+from kb.contracts.definitions import kinds_outside_library
 from kb.models import Artifact, Role, Space, Status
 from kb.models.artifacts import ArtifactQuerySet
 from kb.review import count_waiting
@@ -27,6 +27,7 @@ class Branch:
     more: str
     # How many pages are under each of its children, in this batch or not.
     counts: dict[str, int]
+    only_page: Artifact | None
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def sidebar_for(actor: Actor, space: Space, page: Artifact | None) -> Sidebar:
 
 def library_pages(actor: Actor, space: Space) -> ArtifactQuerySet:
     pages = Artifact.objects.visible_to(actor).filter(space=space)
-    return pages.exclude(kind__in=_kinds_apart()).exclude(status=Status.REJECTED)
+    return pages.exclude(kind__in=kinds_outside_library()).exclude(status=Status.REJECTED)
 
 
 def tree_html(
@@ -70,12 +71,13 @@ def tree_html(
     key = ("branch", parent_id, offset)
     branch = until_changed(space, key, lambda: _branch(actor, space, parent_id, offset))
     rows = dict(branch.rows)
-    if path:
-        page, *below = path
+    # A lone page at the top is opened, or the tree would look empty.
+    lone_top = branch.only_page if parent_id is None else None
+    if page := path[0] if path else lone_top:
         count = branch.counts.get(page.pk)
-        children = tree_html(actor, space, page.pk, path=below) if count else ""
+        children = tree_html(actor, space, page.pk, path=path[1:]) if count else ""
         # One that lies beyond this batch is added at its end.
-        rows[page.pk] = _row(space, page, count, children=children, is_current=not below)
+        rows[page.pk] = _row(space, page, count, children=children, is_current=len(path) == 1)
     return mark_safe("".join(rows.values()) + branch.more)
 
 
@@ -91,6 +93,7 @@ def _branch(actor: Actor, space: Space, parent_id: str | None, offset: int) -> B
         rows={page.pk: _row(space, page, counts.get(page.pk)) for page in batch[:BRANCH_SIZE]},
         more=render_to_string("spaces/_tree_more.html", next_batch) if batch[BRANCH_SIZE:] else "",
         counts=counts,
+        only_page=batch[0] if len(batch) == 1 and not offset else None,
     )
 
 
@@ -105,10 +108,5 @@ def _waiting(actor: Actor, space: Space) -> int:
     return until_changed(space, ("waiting", actor.user, role), lambda: count_waiting(actor, space))
 
 
-def _kinds_apart() -> list[str]:
-    """Entities and workshop items have sections of their own."""
-    return [kind for kind, contract in builtin_contracts().items() if contract.layer != "library"]
-
-
 def _is_listed(page: Artifact) -> bool:
-    return page.kind not in _kinds_apart() and page.status != Status.REJECTED
+    return page.kind not in kinds_outside_library() and page.status != Status.REJECTED

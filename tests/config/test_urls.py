@@ -9,9 +9,10 @@ import pytest
 from django.test import Client
 from django.urls import get_resolver
 
+from kb.actions.comments import post_comment
 from kb.actions.proposals import propose
 from kb.actions.tokens import issue_token
-from kb.models import Artifact, Attachment, AuditEvent, Role, Snapshot
+from kb.models import Artifact, Attachment, AuditEvent, Notification, Role, Snapshot
 
 MARKER = "zeppelin"
 METHODS = ["GET", "POST", "PATCH", "DELETE"]
@@ -28,7 +29,7 @@ def all_routes(patterns=None, prefix="/"):
 
 
 @pytest.fixture
-def hidden(import_files, space, contributor):
+def hidden(import_files, make_page, space, contributor, maintainer):
     """A real value for each parameter that any route takes. A new parameter fails the walk."""
     space.description = MARKER
     space.save()
@@ -43,7 +44,12 @@ def hidden(import_files, space, contributor):
     proposal = propose(
         actor=contributor, artifact_id=page.pk, base_version=1, changes={"body": "x"}
     )
+    mention = f"A {MARKER} for @{maintainer.user.name}"
+    post_comment(actor=contributor, artifact_id=page.pk, body=mention)
     return {
+        "comment_id": post_comment(actor=maintainer, artifact_id=page.pk, body=MARKER).pk,
+        "notification_id": Notification.objects.filter(user=maintainer.user).first().pk,
+        "item_id": make_page(MARKER, kind="workshop").pk,
         "slug": space.slug,
         "space": space.slug,
         "id": page.pk,
@@ -60,8 +66,7 @@ def hidden(import_files, space, contributor):
     }
 
 
-def client_for(actor, space):
-    secret = issue_token(actor=actor, space=space, role=Role.MAINTAINER)
+def client_for(actor, secret):
     client = Client(headers={"Authorization": f"Bearer {secret}"})
     client.force_login(actor.user)
     return client
@@ -83,6 +88,7 @@ def visit(client, method, route, values):
         )
     content = b"".join(response).decode(errors="replace") + response.get("Location", "")
     content = re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", content)
+    content = re.sub(r"[0-9a-f]{8}(-?[0-9a-f]{4}){4}[0-9a-f]{8}|<time.*?</time>", "", content)
     for value in values.values():
         content = content.replace(value, "…") if isinstance(value, str) else content
     return response.status_code, content
@@ -97,8 +103,10 @@ def missing_like(hidden):
 
 @pytest.mark.parametrize("visitor", ["anonymous", "member of another space"])
 def test_no_route_tells_an_outsider_anything(hidden, visitor, outsider, other_space):
+    secret = issue_token(actor=outsider, space=other_space, role=Role.MAINTAINER)
+
     def ask(method, route, values):
-        client = Client() if visitor == "anonymous" else client_for(outsider, other_space)
+        client = Client() if visitor == "anonymous" else client_for(outsider, secret)
         return visit(client, method, route, values)
 
     # The outsider's own space is visited too, with the hidden page named in the parameters.
@@ -117,7 +125,7 @@ def test_no_route_tells_an_outsider_anything(hidden, visitor, outsider, other_sp
 
 def test_the_walk_reaches_real_things(hidden, maintainer, space):
     """Were the values wrong, everyone would get 404 and the walk above would prove nothing."""
-    client = client_for(maintainer, space)
+    client = client_for(maintainer, issue_token(actor=maintainer, space=space, role=Role.MAINTAINER))
     for route in all_routes():
         if "<" in route and "secret" not in route:
             assert visit(client, "GET", route, hidden)[0] in (200, 405), route

@@ -10,7 +10,9 @@ from kb.access import Actor, get_space
 from kb.content import one_line
 from kb.markup.wikilinks import normal_name
 from kb.models import Artifact, Role, Space, Status
+from kb.models.artifacts import ArtifactQuerySet
 from kb.views.base import screen
+from kb.views.sidebar import library_pages
 
 _MOST_PAGES = 8
 _MOST_WORDS = 8
@@ -36,26 +38,29 @@ _SCREENS = [
 def jump(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     space = get_space(actor, slug)
     query = one_line(request.GET.get("q", "")[:200], "The query", 200)
-    context = {"space": space, "query": query, "pages": pages_named(actor, space, query)}
     if "pick" in request.GET:
-        return render(request, "browsing/_choices.html", context)
+        choices = pages_named(library_pages(actor, space), query)
+        return render(request, "browsing/_choices.html", {"pages": choices})
+    pages = Artifact.objects.visible_to(actor).filter(space=space).exclude(status=Status.REJECTED)
     screens = [
         (label, route)
         for label, route, role in _SCREENS
         if query.casefold() in label.casefold() and actor.has_role(space.pk, role)
     ]
     spaces = Space.objects.visible_to(actor).filter(name__icontains=query).exclude(pk=space.pk)
-    offers = {
+    context = {
+        "space": space,
+        "query": query,
+        "pages": pages_named(pages, query),
         "screens": screens if query else screens[:4],
         "spaces": spaces[:4] if query else [],
         "may_create": actor.has_role(space.pk, Role.CONTRIBUTOR),
     }
-    return render(request, "browsing/_palette.html", context | offers)
+    return render(request, "browsing/_palette.html", context)
 
 
-def pages_named(actor: Actor, space: Space, query: str) -> list[Artifact]:
+def pages_named(pages: ArtifactQuerySet, query: str) -> list[Artifact]:
     """Those with all its words in their title, or with it as an alias. With none, the newest."""
-    pages = Artifact.objects.visible_to(actor).filter(space=space).exclude(status=Status.REJECTED)
     pages = pages.select_related("parent").only("title", "kind", "status", "parent__title")
     if not query:
         return list(pages.exclude(kind="entity").order_by("-updated_at")[:5])

@@ -9,7 +9,7 @@ from kb.errors import InvalidInput
 from kb.models import Artifact, Role
 from kb.views.base import render_in_space, screen, whole_number
 from kb.views.browsing.palette import pages_named
-from kb.views.sidebar import tree_html
+from kb.views.sidebar import library_pages, tree_html
 
 
 @screen
@@ -37,7 +37,7 @@ def move(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
             return redirect(_move(actor, page, request.POST))
         except InvalidInput as refusal:
             error = refusal
-    context = {"error": error, "pages": pages_named(actor, page.space, "")}
+    context = {"error": error, "pages": pages_named(library_pages(actor, page.space), "")}
     status = 422 if error else 200
     return render_in_space(
         request, actor, page.space, "browsing/move.html", context, page=page, status=status

@@ -36,6 +36,11 @@ def test_a_page_cannot_be_placed_inside_its_own_branch(editor, make_page):
         place_beside(actor=editor, artifact_id=top.pk, sibling_id=child.pk, after=True)
 
 
+def test_no_page_is_hidden_under_a_workshop_item(make_page):
+    with pytest.raises(InvalidInput, match="not in the tree"):
+        make_page(parent_id=make_page(kind="workshop").pk)
+
+
 def test_a_branch_comes_back_in_shape_without_what_was_trashed_before(editor, make_page):
     top = make_page("top")
     child = make_page("child", parent_id=top.pk)

@@ -1,26 +1,41 @@
+import importlib
+import inspect
+import pkgutil
 import random
 from contextlib import suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from django.db import transaction
+from django.utils import timezone
 
+import kb.actions
 from kb.access import Actor
 from kb.actions import (
+    accounts,
     approval,
+    arranging,
     artifacts,
+    bulk,
     changesets,
     comments,
     decisions,
+    drafts,
     evidence,
+    imported,
     invitations,
     notifications,
+    ownership,
     passwords,
     people,
     proposals,
+    restoring,
     spaces,
+    submissions,
     tokens,
     tree,
+    uploads,
     watching,
     workshop,
     workshop_alternatives,
@@ -28,8 +43,8 @@ from kb.actions import (
     workshop_expiry,
 )
 from kb.content import Content
-from kb.errors import LorewellError, NotAllowed, NotFound
-from kb.models import Artifact, AuditEvent, Role, Source, Space, Token, User
+from kb.errors import InvalidInput, LorewellError, NotAllowed, NotFound
+from kb.models import Artifact, AuditEvent, Notification, Role, Source, Space, Token, User
 from kb.workshop.drafts import Outcome
 
 
@@ -69,6 +84,7 @@ def world(admin, space, make_page):
         lapsed=make_page("Lapsed", kind="workshop", status="retired"),
         entity=make_page("Entity", kind="entity", actor=Actor.dreaming(space)),
         trashed=tree.trash_artifact(actor=admin, artifact_id=make_page("Old").pk),
+        edited=artifacts.edit_artifact(actor=admin, artifact_id=make_page("Edited").pk, **EDIT),
         candidate=make_page("Candidate", status="candidate"),
         plain=plain.changeset,
         steering=steering.changeset,
@@ -253,6 +269,40 @@ ACTIONS = {
         ),
         MAINTAINERS,
     ),
+    "reorder": (
+        lambda a, w: arranging.place_beside(
+            actor=a, artifact_id=w.note.pk, sibling_id=w.rule.pk, after=True
+        ),
+        EDITORS,
+    ),
+    "trash a branch": (on("note", arranging.trash_branch), EDITORS),
+    "trash a branch that steers": (on("rule", arranging.trash_branch), MAINTAINERS),
+    "restore a branch": (on("trashed", arranging.restore_branch), EDITORS),
+    "change many": (
+        lambda a, w: bulk.apply_to_each(
+            actor=a, space=w.space, artifact_ids=[w.note.pk], action=lambda *_: None
+        ),
+        EDITORS,
+    ),
+    "tag": (on("note", bulk.set_tag, tag="ops", is_wanted=True), EDITORS),
+    "own a note": (on("note", ownership.set_owner, user=None), EDITORS),
+    "own a task": (on("task", ownership.set_owner, user=None), WORKERS),
+    "follow a moved file": (on("note", imported.set_source_path, path="b.md"), EDITORS),
+    "save a draft": (
+        in_space(drafts.create_from_draft, draft_key="d" * 32, content=CITED),
+        WRITERS,
+    ),
+    "upload": (in_space(uploads.upload_file, name="a.png", content=b"\x89PNG\0"), WRITERS),
+    # Dreaming must bring evidence, which these two have no place for.
+    "edit or propose": (on("rule", submissions.submit_change, **EDIT), WORKERS),
+    "retire or propose to": (
+        lambda a, w: submissions.submit_status(actor=a, artifact=w.rule, status="retired"),
+        WORKERS,
+    ),
+    "restore a version": (
+        on("edited", restoring.restore_version, version=1, base_version=2),
+        WORKERS,
+    ),
     "issue a token": (in_space(tokens.issue_token, role=Role.READER), PEOPLE | {"reader"}),
     "issue an editor's token": (in_space(tokens.issue_token, role=Role.EDITOR), EDITORS),
 }
@@ -304,6 +354,36 @@ def test_only_a_site_admin_in_person_manages_accounts(actors, world, admin):
     ]:
         found = {who: outcome(action, actor, world) for who, actor in everyone.items()}
         assert found == dict.fromkeys(everyone, NotAllowed) | {"admin": None}
+
+
+def test_only_a_person_acts_on_their_own_account(actors, world, admin):
+    secret = invitations.issue_invitation(actor=admin, space=world.space, role=Role.READER)
+    people_in_person = PEOPLE | {"reader", "outsider"}
+    for action in [
+        lambda a, w: accounts.rename_account(actor=a, name="Renamed"),
+        lambda a, w: invitations.accept_invitation(actor=a, secret=secret),
+        lambda a, w: notifications.mark_all_read(actor=a, until=timezone.now()),
+    ]:
+        allowed = {who for who, actor in actors.items() if outcome(action, actor, world) is None}
+        assert allowed == people_in_person
+
+
+def test_only_its_owner_changes_a_password_or_reads_an_inbox_entry(actors, world, admin):
+    editor = actors["editor"].user
+    editor.set_password("the old password")
+    notifications.notify(kind="assigned", artifact=world.note, user_ids=[editor.pk], actor=admin)
+    entry = Notification.objects.get(user=editor)
+    for action in [
+        lambda a, w: notifications.mark_read(actor=a, notification_id=entry.pk),
+        lambda a, w: passwords.change_password(
+            actor=a, current="the old password", new="an unusual new one"
+        ),
+    ]:
+        allowed = set()
+        for who, actor in actors.items():
+            with suppress(InvalidInput):
+                allowed |= {who} if outcome(action, actor, world) is None else set()
+        assert allowed == {"editor"}
 
 
 def test_what_a_new_page_becomes(actors, make_page):
@@ -382,3 +462,16 @@ def test_nobody_below_a_maintainer_changes_what_is_approved(actors, world):
         with suppress(LorewellError):
             random_action(chance, chance.choice(lesser), world)()
         assert in_force() == before
+
+
+def test_no_action_is_missing_from_these_tables():
+    """An action is a public function that takes its actor by keyword."""
+    tested, missing = Path(__file__).read_text(), []
+    for listed in pkgutil.iter_modules(kb.actions.__path__):
+        module = importlib.import_module(f"kb.actions.{listed.name}")
+        for name, function in inspect.getmembers(module, inspect.isfunction):
+            actor = inspect.signature(function).parameters.get("actor")
+            is_own = function.__module__ == module.__name__ and not name.startswith("_")
+            if is_own and actor and actor.kind == actor.KEYWORD_ONLY:
+                missing += [] if f"{listed.name}.{name}" in tested else [name]
+    assert missing == []
