@@ -26,7 +26,12 @@ _VERBS = {
     "proposal.accepted": "accepted a proposal for",
     "proposal.rejected": "rejected a proposal for",
 }
-_CHANGESET_VERBS = {"import": "imported", "approval": "approved", "undo": "put back"}
+_CHANGESET_VERBS = {
+    "import": "imported",
+    "approval": "accepted",
+    "rejection": "rejected",
+    "undo": "put back",
+}
 _ABOUT_A_VERSION = ("artifact.created", "artifact.edited", "artifact.approved", "artifact.verified")
 
 

@@ -44,7 +44,9 @@ def list_artifacts(
         )
     if status:
         artifacts = artifacts.filter(status=status)
-    ordered = artifacts.select_related("space", "owner", "head", "approved").order_by("created_at", "pk")
+    ordered = artifacts.select_related("space", "owner", "head", "approved").order_by(
+        "created_at", "pk"
+    )
     page = ordered.defer("body")[offset : offset + min(limit, MOST_ITEMS)]
     return {"items": [_item(actor, artifact) for artifact in page], "count": artifacts.count()}
 

@@ -10,6 +10,7 @@ from kb.models import Change, ChangeSet
 from kb.views.base import paged, render_in_space, screen
 
 _CHANGES_PER_PAGE = 25
+_SECTIONS = {"import": "sources", "dream": "dreams", "approval": "review", "rejection": "review"}
 
 
 @screen
@@ -28,9 +29,9 @@ def changeset(request: HttpRequest, actor: Actor, changeset_id: str) -> HttpResp
         "rows": rows,
         "entries": [_entry(change) for change in rows],
         "kept": changes.filter(later_edit_kept=True),
-        "may_undo": may_undo and rows.paginator.count,
+        "may_undo": may_undo and (rows.paginator.count or found.decided.exists()),
     }
-    section = "dreams" if found.kind == ChangeSet.Kind.DREAM else "sources"
+    section = _SECTIONS.get(found.kind, "pages")
     return render_in_space(request, actor, found.space, "changeset.html", context, section=section)
 
 

@@ -125,7 +125,9 @@ def test_no_route_tells_an_outsider_anything(hidden, visitor, outsider, other_sp
 
 def test_the_walk_reaches_real_things(hidden, maintainer, space):
     """Were the values wrong, everyone would get 404 and the walk above would prove nothing."""
-    client = client_for(maintainer, issue_token(actor=maintainer, space=space, role=Role.MAINTAINER))
+    client = client_for(
+        maintainer, issue_token(actor=maintainer, space=space, role=Role.MAINTAINER)
+    )
     for route in all_routes():
         if "<" in route and "secret" not in route:
             assert visit(client, "GET", route, hidden)[0] in (200, 405), route

@@ -293,7 +293,6 @@ ACTIONS = {
         WRITERS,
     ),
     "upload": (in_space(uploads.upload_file, name="a.png", content=b"\x89PNG\0"), WRITERS),
-    # Dreaming must bring evidence, which these two have no place for.
     "edit or propose": (on("rule", submissions.submit_change, **EDIT), WORKERS),
     "retire or propose to": (
         lambda a, w: submissions.submit_status(actor=a, artifact=w.rule, status="retired"),
@@ -314,6 +313,11 @@ def outcome(action, actor, world):
             action(actor, world)
         except (NotAllowed, NotFound) as error:
             return type(error)
+        except InvalidInput as error:
+            # Where there is no place for evidence, dreaming can propose nothing.
+            if "can quote evidence" not in str(error):
+                raise
+            return NotAllowed
         finally:
             transaction.set_rollback(True)
     return None
@@ -357,7 +361,8 @@ def test_only_a_site_admin_in_person_manages_accounts(actors, world, admin):
 
 
 def test_only_a_person_acts_on_their_own_account(actors, world, admin):
-    secret = invitations.issue_invitation(actor=admin, space=world.space, role=Role.READER)
+    path = invitations.issue_invitation(actor=admin, space=world.space, role=Role.READER)
+    secret = path.rpartition("/")[2]
     people_in_person = PEOPLE | {"reader", "outsider"}
     for action in [
         lambda a, w: accounts.rename_account(actor=a, name="Renamed"),
