@@ -4,7 +4,7 @@ import django
 from django.conf import settings
 
 from config.database.connection import use_pool
-from config.handler import OneThreadHandler
+from config.handler import PooledHandler
 from config.static_files import with_static_files
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
@@ -13,4 +13,4 @@ if not settings.configured:
     use_pool(settings.DATABASES["default"])
 
 django.setup(set_prefix=False)
-application = with_static_files(OneThreadHandler())
+application = with_static_files(PooledHandler())

@@ -1,17 +1,54 @@
-from asgiref.sync import sync_to_async
+"""Django behind ASGI, for a site whose views and middleware are all synchronous.
+
+The stock handler starts a thread for each request and changes threads around every middleware and
+signal, which takes longer than most of our pages do.
+"""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO, Any
+
+from django.core import signals
+from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpRequest
+from django.db import close_old_connections
 from django.http.response import HttpResponseBase
 
+from config.database.connection import WEB_CONNECTIONS
 
-class OneThreadHandler(ASGIHandler):
-    """Runs the middleware and the view in one go, on the request's thread.
 
-    All of them are synchronous, and Django would otherwise change threads around each.
-    """
+class PooledHandler(ASGIHandler):
+    """Reads a request without holding a thread, then answers it in one go on a pooled one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._threads = ThreadPoolExecutor(WEB_CONNECTIONS, thread_name_prefix="request")
 
     def load_middleware(self, is_async: bool = False) -> None:
         super().load_middleware(is_async=False)
 
-    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await sync_to_async(self.get_response)(request)
+    async def handle(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            body = await self.read_body(receive)
+        except RequestAborted:
+            return
+        loop = asyncio.get_running_loop()
+        with body:
+            response = await loop.run_in_executor(self._threads, self._respond, scope, body)
+        try:
+            await self.send_response(response, send)
+        finally:
+            if response.streaming:
+                await loop.run_in_executor(self._threads, response.close)
+
+    def _respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        signals.request_started.send(sender=type(self), scope=scope)
+        try:
+            request, refusal = self.create_request(scope, body)
+            response = self.get_response(request) if request else refusal
+        finally:
+            close_old_connections()
+        assert response is not None
+        if not response.streaming:
+            response.close()
+        return response

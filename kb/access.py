@@ -1,6 +1,7 @@
 """Who is acting, what they can see, and which role they hold."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
@@ -83,6 +84,15 @@ class Actor:
             self._memberships[space_id] = memberships.values_list("role", flat=True).first()
         role = self._memberships[space_id]
         return None if role is None else Role(min(role, self.highest_role))
+
+    @cached_property
+    def spaces(self) -> list[Space]:
+        """All that it can see. Their roles come along, as each screen needs one of those too."""
+        own = "SELECT role FROM kb_membership WHERE user_id = %s AND space_id = kb_space.id"
+        role = RawSQL(own, [self.user.pk if self.user else None])
+        spaces = list(Space.objects.visible_to(self).annotate(role=role))
+        self._memberships.update({space.pk: space.role for space in spaces})
+        return list(spaces)
 
     def has_role(self, space_id: int, role: Role) -> bool:
         return (self.role_in(space_id) or 0) >= role

@@ -16,6 +16,11 @@ _MOST_ENTRIES = 4000
 _by_space: dict[int, tuple[datetime, dict[Hashable, Any]]] = {}
 
 
+def already_known(space: Space, key: Hashable) -> object | None:
+    held = _by_space.get(space.pk)
+    return held[1].get(key) if held and held[0] == space.changed_at else None
+
+
 def until_changed(space: Space, key: Hashable, compute: Callable[[], T]) -> T:
     """`key` must hold whatever else the value depends on, such as the reader's role."""
     held = _by_space.get(space.pk)

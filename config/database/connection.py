@@ -9,6 +9,8 @@ from config.database.layout import DATABASE_NAME, PORT, ROLE, Layout
 from config.errors import StartupError
 from config.home import home_folder
 
+# And so the number of requests that one web process works on at once.
+WEB_CONNECTIONS = 20
 _ENGINE = "django.db.backends.postgresql"
 
 
@@ -32,7 +34,7 @@ def connection_settings() -> dict[str, Any]:
 def use_pool(database: dict[str, Any]) -> None:
     """For the web process only: a pool's threads and sockets do not survive a worker's fork."""
     database["CONN_MAX_AGE"] = 0
-    database["OPTIONS"]["pool"] = {"min_size": 2, "max_size": 20, "timeout": 15}
+    database["OPTIONS"]["pool"] = {"min_size": 2, "max_size": WEB_CONNECTIONS, "timeout": 15}
 
 
 def _managed_server() -> dict[str, Any]:

@@ -13,10 +13,11 @@ from django.utils import timezone
 from kb.access import Actor
 from kb.actions.audit import record_event
 from kb.actions.tokens import hash_secret
+from kb.actions.writing import lock_space
 from kb.content import one_line
 from kb.errors import InvalidInput, NotAllowed, NotFound
 from kb.locks import lock_for_transaction
-from kb.models import SetupLink, User
+from kb.models import SetupLink, Space, User
 
 SETUP_LINK_LIFE = timedelta(hours=24)
 LONGEST_NAME = 150
@@ -104,6 +105,9 @@ def rename_account(*, actor: Actor, name: str) -> None:
     user = require_person(actor, "rename an account")
     user.name = _clean_name(name)
     user.save(update_fields=["name"])
+    # The name is on pages that web processes have kept.
+    for space_id in Space.objects.order_by("pk").values_list("pk", flat=True):
+        lock_space(space_id)
     record_event(actor, "user.renamed", user, space_id=None)
 
 

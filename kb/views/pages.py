@@ -19,8 +19,8 @@ from kb.views.workshop.panel import workshop_panel
 @screen
 @require_GET
 def page(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
-    artifact = get_artifact(actor, page_id, with_trash=True)
-    reading = reading_of(actor, artifact)
+    reading = reading_of(actor, page_id)
+    artifact = reading.artifact
     contract = reading.shown.contract
     context = {
         **vars(reading),

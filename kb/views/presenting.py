@@ -1,5 +1,6 @@
 """A page's content made ready to show, whether it is saved or a draft."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from kb.access import Actor
+from kb.caching import until_changed
 from kb.content import Content
 from kb.contracts.definitions import Contract, contract_for
 from kb.contracts.findings import Finding, check
@@ -17,6 +19,8 @@ from kb.markup.plain import inline_text
 from kb.markup.relations import Relation
 from kb.markup.render import CitationMark, Destination, Heading, Surroundings, render
 from kb.models import Artifact, Attachment, Citation, Link, Revision, Role
+
+_LINK_ADDRESS = re.compile(r"\]\([^)]*\)|\[\[[^|\]]*\|")
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,8 @@ def show(
     links: Sequence[Link],
     citations: Sequence[Citation],
 ) -> Shown:
-    contract = contract_for(artifact.space_id, content.kind)
+    space, kind = artifact.space, content.kind
+    contract = until_changed(space, ("contract", kind), lambda: contract_for(space.pk, kind))
     cards = evidence_cards(citations)
     may_create = actor.has_role(artifact.space_id, Role.CONTRIBUTOR)
     surroundings = Surroundings(
@@ -93,8 +98,8 @@ def evidence_cards(citations: Sequence[Citation]) -> dict[str, EvidenceCard]:
 
 def _lede(content: Content) -> str:
     """The description, unless it only repeats how the text opens."""
-    description = _letters(content.description)
-    return "" if description in _letters(inline_text(content.body[:700])) else content.description
+    opening = _LINK_ADDRESS.sub("", content.body[:700])
+    return "" if _letters(content.description) in _letters(opening) else content.description
 
 
 def _letters(text: str) -> str:

@@ -1,12 +1,13 @@
 """What a page's screen shows that is the same for all who read it in one role."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from kb.access import Actor
-from kb.caching import until_changed
+from kb.access import Actor, get_artifact
+from kb.caching import already_known, until_changed
 from kb.linking.backlinks import Backlink, backlinks_of
 from kb.models import Artifact, Proposal, Role, Snapshot, Verdict
 from kb.views.presenting import EvidenceCard, Shown, TypedLink, show_revision
@@ -16,6 +17,7 @@ _LONGEST_KEPT = 50_000
 
 @dataclass(frozen=True)
 class Reading:
+    artifact: Artifact
     shown: Shown
     rail: SafeString
     successor: TypedLink | Backlink | None
@@ -23,10 +25,15 @@ class Reading:
     proposal: Proposal | None
 
 
-def reading_of(actor: Actor, page: Artifact) -> Reading:
+def reading_of(actor: Actor, page_id: str) -> Reading:
+    """Of a page in the trash, too."""
+    for space in actor.spaces:
+        if kept := already_known(space, ("reading", page_id, actor.role_in(space.pk))):
+            return cast(Reading, kept)
+    page = get_artifact(actor, page_id, with_trash=True)
     if len(page.body) > _LONGEST_KEPT:
         return _read(actor, page)
-    key = ("reading", page.pk, actor.role_in(page.space_id))
+    key = ("reading", page_id, actor.role_in(page.space_id))
     return until_changed(page.space, key, lambda: _read(actor, page))
 
 
@@ -44,16 +51,26 @@ def _read(actor: Actor, page: Artifact) -> Reading:
         "is_contributor": actor.has_role(page.space_id, Role.CONTRIBUTOR),
     }
     return Reading(
+        artifact=page,
         shown=shown,
         rail=render_to_string("pages/_rail.html", context),
         successor=next((to for to in relations if to.relation == "superseded by"), None),
         doubted=[c for c in shown.evidence if c.verdict in (Verdict.STALE, Verdict.CONTRADICTED)],
-        proposal=page.proposals.filter(state=Proposal.State.OPEN).first(),
+        proposal=_open_proposal(page),
     )
 
 
-def _imported_from(page: Artifact) -> Snapshot | None:
+def _open_proposal(page: Artifact) -> Proposal | None:
+    def pages_with_one() -> set[str]:
+        return set(page.space.proposals.filter(state="open").values_list("artifact", flat=True))
+
+    if page.pk not in until_changed(page.space, "proposed", pages_with_one):
+        return None
+    return page.proposals.filter(state=Proposal.State.OPEN).first()
+
+
+def _imported_from(page: Artifact) -> dict[str, str] | None:
     if page.source_id is None:
         return None
     snapshots = Snapshot.objects.filter(source_id=page.source_id, path=page.path, is_current=True)
-    return snapshots.select_related("source").only("path", "commit", "source__name").first()
+    return next(iter(snapshots.values("pk", "commit", "source__name")), None)

@@ -46,7 +46,7 @@ def sidebar_for(actor: Actor, space: Space, page: Artifact | None) -> Sidebar:
     is_in_tree = page and not page.trashed_at and _is_listed(page)
     path = [*ancestors, page] if page and is_in_tree else []
     return Sidebar(
-        spaces=list(Space.objects.visible_to(actor).only("slug", "name")),
+        spaces=actor.spaces,
         waiting=_waiting(actor, space),
         unread=count_unread(actor),
         tree=tree_html(actor, space, None, path=path),

@@ -24,7 +24,7 @@ decision, runbook = page("from the outbox", kind="decision"), page("Replay", kin
 change = {"body": runbook.body.replace("an hour", "two hours")}
 edit_artifact(actor=actor, artifact_id=runbook.pk, base_version=1, changes=change)
 propose(actor=actor, artifact_id=decision.pk, base_version=1, changes={"title": "Use the outbox"})
-post_comment(actor=actor, artifact_id=runbook.pk, body="@Maintainer is [[The pool outage]] related?")
+post_comment(actor=actor, artifact_id=runbook.pk, body="@Maintainer, see [[The pool outage]].")
 trash_artifact(actor=actor, artifact_id=page("Fail over").pk)
 run = ImportRun.objects.get()
 print(json.dumps({

@@ -1,3 +1,4 @@
+from kb.actions.accounts import rename_account
 from kb.actions.approval import mark_verified
 from kb.actions.proposals import propose
 from kb.actions.spaces import set_contract
@@ -17,6 +18,24 @@ def test_a_value_is_kept_until_its_own_space_changes(space, other_space, make_pa
     assert read() == 1
     make_page()
     assert read() == 2
+
+
+def test_a_kept_page_is_not_shown_to_someone_who_has_left(browse, reader, space, make_page):
+    url = make_page().get_absolute_url()
+    assert browse(reader).get(url).status_code == 200
+
+    space.memberships.filter(user=reader.user).delete()
+
+    assert browse(reader).get(url).status_code == 404
+
+
+def test_a_kept_page_follows_its_authors_name(browse, editor, make_page):
+    url = make_page(actor=editor).get_absolute_url()
+    browse(editor).get(url)
+
+    rename_account(actor=editor, name="Renamed")
+
+    assert "by Renamed" in browse(editor).get(url).text
 
 
 def test_a_page_shows_every_change_around_it_at_once(browse, admin, space, make_page, edit_page):

@@ -24,6 +24,7 @@ _STANDING = """
                 AND NOT is_read AND comment_id IS NULL
         )
 """
+_ANY_UNREAD = "SELECT 1 FROM kb_notification WHERE user_id = %s AND NOT is_read LIMIT 1"
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,11 @@ def discussion_of(actor: Actor, artifact: Artifact) -> Discussion:
 
 
 def count_unread(actor: Actor) -> int:
+    # Every screen asks, and mostly there are none, which plain SQL finds out sooner.
+    with connection.cursor() as cursor:
+        cursor.execute(_ANY_UNREAD, [actor.user.pk if actor.user else None])
+        if cursor.fetchone() is None:
+            return 0
     return Notification.objects.visible_to(actor).unread().count()
 
 
