@@ -1,18 +1,19 @@
 """The audit log in plain words: a space's recent changes, and one page's trail."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from kb.access import Actor
-from kb.models import Artifact, AuditEvent, Change, ChangeSet, Space, User
+from kb.models import Artifact, AuditEvent, Change, ChangeSet, Proposal, Space, User
 
 _VERBS = {
     "artifact.created": "created",
     "artifact.edited": "edited",
     "artifact.approved": "approved",
+    "artifact.edit_rejected": "rejected an edit to",
     "artifact.verified": "verified",
     "artifact.moved": "moved",
     "artifact.trashed": "trashed",
@@ -32,7 +33,8 @@ _CHANGESET_VERBS = {
     "rejection": "rejected",
     "undo": "put back",
 }
-_ABOUT_A_VERSION = ("artifact.created", "artifact.edited", "artifact.approved", "artifact.verified")
+_MAY_APPROVE_ITSELF = ("artifact.created", "artifact.edited")
+_ABOUT_A_VERSION = (*_MAY_APPROVE_ITSELF, "artifact.approved", "artifact.verified")
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Happening:
     has_diff: bool = False
     changeset: ChangeSet | None = None
     page_count: int = 0
+    # The proposal whose words an edit put in.
+    proposal: Proposal | None = None
 
 
 def events_in(actor: Actor, space: Space) -> QuerySet[AuditEvent]:
@@ -68,6 +72,7 @@ def describe(actor: Actor, events: Sequence[AuditEvent]) -> list[Happening]:
     pages = Artifact.objects.visible_to(actor, with_trash=True).only("title", "trashed_at")
     changesets = ChangeSet.objects.visible_to(actor).annotate(page_count=Count("changes"))
     pages_by_id, changesets_by_id = pages.in_bulk(subjects), changesets.in_bulk(subjects)
+    proposals = accepted_proposals(actor, subjects)
     happenings = []
     for event in events:
         if changeset := changesets_by_id.get(event.subject_id):
@@ -83,8 +88,21 @@ def describe(actor: Actor, events: Sequence[AuditEvent]) -> list[Happening]:
                 )
             )
         else:
-            happenings.append(_of_page(event, pages_by_id.get(event.subject_id)))
+            happening = _of_page(event, pages_by_id.get(event.subject_id))
+            if happening.has_diff and happening.version:
+                proposal = proposals.get((event.subject_id, happening.version))
+                happening = replace(happening, proposal=proposal)
+            happenings.append(happening)
     return happenings
+
+
+def accepted_proposals(actor: Actor, page_ids: Sequence[str]) -> dict[tuple[str, int], Proposal]:
+    """By the page and version that accepting each wrote, which bears only the reviewer's name."""
+    accepted = Proposal.objects.visible_to(actor).filter(artifact__in=page_ids).exclude(result=None)
+    rows = accepted.select_related("author").defer("payload", "evidence")
+    return {
+        (one.artifact_id, one.version): one for one in rows.annotate(version=F("result__version"))
+    }
 
 
 def _of_page(event: AuditEvent, page: Artifact | None) -> Happening:
@@ -92,7 +110,7 @@ def _of_page(event: AuditEvent, page: Artifact | None) -> Happening:
     if event.action == "artifact.status_set":
         status = event.details["status"]
         verb = "reopened" if status == "candidate" else status
-    elif event.details.get("approved_version") and verb != "approved":
+    elif event.details.get("approved_version") and event.action in _MAY_APPROVE_ITSELF:
         verb += " and approved"
     version = event.details.get("approved_version") or event.details.get("version")
     return Happening(

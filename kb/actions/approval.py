@@ -12,6 +12,7 @@ from kb.actions.audit import record_event
 from kb.actions.dream_limits import settle_candidate
 from kb.actions.notifications import notify
 from kb.actions.permissions import may_approve, may_set_status, role_to_accept
+from kb.actions.tree import lift_children
 from kb.actions.writing import changing, lock_artifact
 from kb.contracts.definitions import Contract, contract_for, steering_kinds
 from kb.contracts.findings import findings_for, first_error
@@ -104,6 +105,8 @@ def set_status(*, actor: Actor, artifact_id: str, status: Status, reason: str = 
         if status != Status.ACCEPTED:
             # Coming back into force takes a fresh look.
             artifact.approved = None
+    if status == Status.REJECTED:
+        lift_children(actor, artifact)
     settle_candidate(actor, artifact)
     return artifact
 

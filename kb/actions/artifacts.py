@@ -10,13 +10,12 @@ from kb.actions.approval import checked_status, retire_what_it_supersedes, was_r
 from kb.actions.dream_limits import admit_candidate
 from kb.actions.permissions import may_accept, may_approve, may_edit
 from kb.actions.rejections import refuse_if_rejected
-from kb.actions.tree import checked_parent, checked_position
+from kb.actions.tree import checked_parent, checked_position, lift_children
 from kb.actions.writing import changing, lock_artifact, lock_space, write_revision
 from kb.content import Content, checked, merge_content
 from kb.contracts.definitions import Contract, contract_for
 from kb.contracts.findings import findings_for, first_error
 from kb.errors import InvalidInput, LorewellError, NotAllowed
-from kb.linking.inheriting import inherit_into
 from kb.merging import MergeConflict
 from kb.models import Artifact, Revision, Role, Snapshot, Source, Space, Status, Via
 from kb.review import fingerprints
@@ -60,10 +59,11 @@ def create_artifact(
     contract = contract_for(space.pk, content.kind)
     if actor.is_machine and _is_reviewed(actor, contract):
         refuse_if_rejected(actor, space.pk, fingerprints.of_page(content))
+    parent = checked_parent(actor, space.pk, parent_id)
     artifact = Artifact(
         space=space,
-        parent=checked_parent(actor, space.pk, parent_id),
-        position=checked_position(space.pk, parent_id, position),
+        parent=parent,
+        position=checked_position(space.pk, parent.pk if parent else None, position),
         status=status if may_accept(actor, space.pk, contract) else Status.CANDIDATE,
         version=0,
         origin=actor.via,
@@ -94,6 +94,7 @@ def edit_artifact(
     changes: Mapping[str, Any],
     summary: str = "",
     snapshot: Snapshot | None = None,
+    donors: Sequence[Revision] = (),
 ) -> Artifact:
     """Apply `changes`, made to `base_version`, on top of whatever has been saved since."""
     artifact = lock_artifact(actor, artifact_id)
@@ -108,7 +109,15 @@ def edit_artifact(
     approves = may_approve(actor, artifact.space_id) and not (
         artifact.approved_id and artifact.space.needs_second_person
     )
-    write_edit(actor, artifact, content, summary=summary, approves=approves, snapshot=snapshot)
+    write_edit(
+        actor,
+        artifact,
+        content,
+        summary=summary,
+        approves=approves,
+        snapshot=snapshot,
+        donors=donors,
+    )
     return artifact
 
 
@@ -128,15 +137,17 @@ def write_edit(
     # Approving on top of someone else's waiting edit would approve that too, unseen.
     approves_itself = approves and artifact.approved_id == artifact.head_id
     with changing(actor, artifact, "artifact.edited"):
-        revision = write_revision(actor, artifact, content, summary=summary, snapshot=snapshot)
-        if donors:
-            inherit_into(revision, donors)
+        revision = write_revision(
+            actor, artifact, content, summary=summary, snapshot=snapshot, donors=donors
+        )
         if is_new_kind:
             _settle_new_kind(actor, artifact, contract)
         if actor.via == Via.IMPORT and not artifact.approved_id:
             _keep_rejected(artifact)
         if approves_itself and not _has_error(artifact, contract):
-            artifact.approved = revision
+            artifact.approved = None if contract.layer == "workshop" else revision
+    if is_new_kind and contract.layer != "library":
+        lift_children(actor, artifact)
     if artifact.approved_id == artifact.head_id:
         retire_what_it_supersedes(actor, artifact)
 

@@ -14,9 +14,10 @@ from kb.actions.permissions import role_to_decide
 from kb.actions.tree import lift_children
 from kb.actions.writing import changing, lock_artifact, lock_space, state_of, write_revision
 from kb.content import merge_content
+from kb.contracts.definitions import kinds_outside_library
 from kb.errors import InvalidInput
 from kb.merging import MergeConflict
-from kb.models import Artifact, Change, ChangeSet, Job, Proposal, Revision, Role, Space
+from kb.models import Artifact, Change, ChangeSet, Job, Proposal, Revision, Role, Space, Status
 from kb.tree import ancestors_of
 
 
@@ -57,9 +58,7 @@ def undo_changeset(*, actor: Actor, changeset_id: str) -> Undone:
         else:
             undone.kept.append(artifact)
     # Last, since a parent may have left the trash only after its child was put back under it.
-    trashed = Artifact.objects.filter(space_id=original.space_id, trashed_at__isnull=False)
-    live = Artifact.objects.filter(space_id=original.space_id, trashed_at=None)
-    for parent in trashed.filter(pk__in=live.values("parent_id")):
+    for parent in _parents_outside_the_tree(original.space):
         lift_children(actor.within(undone.changeset), parent)
     original.changes.filter(artifact__in=undone.kept).update(later_edit_kept=True)
     _reopen_decisions(original, undone.kept)
@@ -79,6 +78,12 @@ def role_to_undo(changeset: ChangeSet) -> Role:
         or any(role_to_decide(page) == Role.MAINTAINER for page in _decided_pages(changeset))
     )
     return Role.MAINTAINER if steers else Role.EDITOR
+
+
+def _parents_outside_the_tree(space: Space) -> QuerySet[Artifact]:
+    parents = space.artifacts.filter(trashed_at=None).values("parent_id")
+    left_out = Q(status=Status.REJECTED) | Q(kind__in=kinds_outside_library())
+    return space.artifacts.filter(left_out | Q(trashed_at__isnull=False), pk__in=parents)
 
 
 def _decided_pages(changeset: ChangeSet) -> QuerySet[Artifact]:

@@ -23,7 +23,6 @@ from kb.actions.proposals import accept_proposal, reject_proposal
 from kb.actions.writing import changing, lock_artifact, lock_space, write_revision
 from kb.contracts.definitions import steering_kinds
 from kb.errors import InvalidInput, LorewellError
-from kb.linking.inheriting import inherit_into
 from kb.models import Artifact, ChangeSet, Proposal, Role, Space, Status, Via
 from kb.models.artifacts import UNSETTLED
 
@@ -71,9 +70,13 @@ def reject_page(*, actor: Actor, artifact_id: str, version: int, reason: str = "
     with changing(actor, page, "artifact.edit_rejected"):
         summary = f"Rejected an edit, and put version {approved.version} back"
         page.approved = write_revision(
-            actor, page, approved.content, summary=summary, snapshot=approved.snapshot
+            actor,
+            page,
+            approved.content,
+            summary=summary,
+            snapshot=approved.snapshot,
+            donors=[approved],
         )
-        inherit_into(page.approved, [approved])
     return page
 
 

@@ -207,7 +207,7 @@ def _accept_text(actor: Actor, outcome: Outcome, edited: Content | None) -> None
         raise NeedsSecondPerson
     if (content := edited or outcome.content) is None:
         raise EditConflict(page)
-    parts = [other.head_revision for other in (page, *outcome.absorbed)] if outcome.absorbed else []
+    parts = outcome.donors if outcome.absorbed else []
     refuse_lost_citations(content, [part.content for part in parts])
     is_reworded = content != outcome.content
     writers = outcome.writers() | ({actor.user.pk} if actor.user and is_reworded else set())
@@ -220,7 +220,7 @@ def _accept_text(actor: Actor, outcome: Outcome, edited: Content | None) -> None
             summary="Merged other pages into this one" if parts else "Accepted a proposed edit",
             approves=may_approve(actor, page.space_id)
             and not (is_reworded and page.space.needs_second_person),
-            donors=parts,
+            donors=outcome.donors,
         )
         if error := next((one for one in _errors(page) if one not in known_errors), None):
             raise InvalidInput(f"It cannot be accepted yet. {error.message} {error.fix}")

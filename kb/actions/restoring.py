@@ -19,4 +19,5 @@ def restore_version(
         base_version=base_version,
         changes=earlier.content.as_dict(),
         summary=f"Restored version {version}",
+        donors=[earlier],
     )

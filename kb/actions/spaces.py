@@ -62,6 +62,7 @@ def update_space(
     if not slugify(name, allow_unicode=True):
         raise InvalidInput("A space's name needs at least one letter or digit.")
     space.description = one_line(description, "The description", LONGEST_DESCRIPTION)
+    lock_space(space.pk)
     space.name, space.needs_second_person = name, needs_second_person
     space.save(update_fields=["name", "description", "needs_second_person"])
     record_event(

@@ -1,6 +1,6 @@
 """What a person or agent asks for becomes an edit if they may make it, and else a proposal."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,7 @@ from kb.actions.proposals import propose
 from kb.actions.writing import lock_artifact
 from kb.content import checked
 from kb.contracts.definitions import contract_for
-from kb.models import Artifact, Proposal, Role, Status
+from kb.models import Artifact, Proposal, Revision, Role, Status
 from kb.review.writers import needs_someone_else
 
 _PROPOSABLE = {
@@ -38,6 +38,7 @@ def submit_change(
     changes: Mapping[str, Any],
     status: Status | None = None,
     summary: str = "",
+    donors: Sequence[Revision] = (),
 ) -> Submitted:
     artifact = lock_artifact(actor, artifact_id)
     base = revision_at(artifact, base_version).content
@@ -54,6 +55,7 @@ def submit_change(
             base_version=base_version,
             changes=changes,
             summary=summary,
+            donors=donors,
         )
     elif checked(base.with_changes(changes)) != base:
         proposal = propose(

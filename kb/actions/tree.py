@@ -9,7 +9,7 @@ from kb.actions.permissions import may_trash
 from kb.actions.writing import changing, lock_artifact
 from kb.contracts.definitions import contract_for, kinds_outside_library
 from kb.errors import InvalidInput, NotAllowed
-from kb.models import Artifact, Role
+from kb.models import Artifact, Role, Status
 from kb.tree import ancestors_of
 
 HIGHEST_POSITION = 1_000_000_000
@@ -26,7 +26,7 @@ def move_artifact(
         raise InvalidInput("A page cannot be moved under itself.")
     with changing(actor, artifact, "artifact.moved"):
         artifact.parent = parent
-        artifact.position = checked_position(artifact.space_id, parent_id, position)
+        artifact.position = checked_position(artifact.space_id, artifact.parent_id, position)
     return artifact
 
 
@@ -59,10 +59,16 @@ def lift_children(actor: Actor, artifact: Artifact) -> None:
 
 
 def nearest_live_ancestor(artifact: Artifact) -> Artifact | None:
-    return next((page for page in reversed(ancestors_of(artifact)) if not page.trashed_at), None)
+    return next(filter(is_in_tree, reversed(ancestors_of(artifact))), None)
+
+
+def is_in_tree(page: Artifact) -> bool:
+    is_left_out = page.status == Status.REJECTED or page.kind in kinds_outside_library()
+    return not (page.trashed_at or is_left_out)
 
 
 def checked_parent(actor: Actor, space_id: int, parent_id: str | None) -> Artifact | None:
+    """A rejected page is not in the tree, so what would go under it goes beside it."""
     if parent_id is None:
         return None
     pages = Artifact.objects.visible_to(actor).filter(space_id=space_id).defer("body")
@@ -71,7 +77,7 @@ def checked_parent(actor: Actor, space_id: int, parent_id: str | None) -> Artifa
         raise InvalidInput("The parent is not a page of this space.")
     if parent.kind in kinds_outside_library():
         raise InvalidInput("Workshop items and entity pages are not in the tree, so hold no pages.")
-    return parent
+    return parent if is_in_tree(parent) else nearest_live_ancestor(parent)
 
 
 def checked_position(space_id: int, parent_id: str | None, position: int | None) -> int:

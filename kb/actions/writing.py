@@ -1,6 +1,6 @@
 """The steps that every action on an artifact shares. They check no permission."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,6 +13,7 @@ from kb.actions.notifications import page_was_written
 from kb.content import Content, one_line
 from kb.linking.citations import citations_in_use, recheck_against
 from kb.linking.drafts import draft_references
+from kb.linking.inheriting import inherit
 from kb.linking.names import names_of_artifact
 from kb.linking.repair import bind_red_links
 from kb.models import Artifact, Change, Citation, Link, Revision, Snapshot, Via
@@ -99,19 +100,23 @@ def write_revision(
     summary: str = "",
     snapshot: Snapshot | None = None,
     restoring: Revision | None = None,
+    donors: Sequence[Revision] = (),
 ) -> Revision:
     """Make `content` the head. Call it inside `changing`.
 
     Links that only the revision `restoring` has get back the targets that they had there.
+    Text from `donors` keeps their targets and pins, whatever the head has.
     """
     references = draft_references(
         artifact, content, resolve=actor.via != Via.IMPORT, restoring=restoring
     )
+    inherit(references, donors)
     for name, value in content.as_dict().items():
         setattr(artifact, name, value)
     # An import or an undo records what was already so.
     if actor.via != Via.IMPORT and not (actor.changeset and actor.changeset.kind == "undo"):
         refuse_cycles(artifact, references.links)
+    is_going_back = any(one.artifact_id == artifact.pk and one != artifact.head for one in donors)
     artifact.version += 1
     artifact.updated_at = timezone.now()
     if artifact.head_id is None:
@@ -132,7 +137,20 @@ def write_revision(
         row.revision = revision
     Link.objects.bulk_create(references.links, batch_size=1000)
     Citation.objects.bulk_create(references.citations, batch_size=1000)
+    if is_going_back:
+        _recheck_citations(revision)
     return revision
+
+
+def _recheck_citations(revision: Revision) -> None:
+    """An old version's verdicts were left behind when their sources changed."""
+    citations = revision.citations.all()
+    for page in Artifact.objects.filter(pk__in=citations.values("cited_revision__artifact")):
+        recheck_against(citations.filter(cited_revision__artifact=page), _citable_text(page))
+    for read in Snapshot.objects.filter(pk__in=citations.values("snapshot")).defer("text"):
+        readings = Snapshot.objects.filter(source_id=read.source_id, path=read.path)
+        if current := readings.filter(is_current=True).first():
+            recheck_against(citations.filter(snapshot=read), current.text)
 
 
 def _citable_text(artifact: Artifact) -> str:

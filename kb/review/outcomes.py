@@ -57,6 +57,16 @@ class Outcome:
         except MergeConflict:
             return None
 
+    @cached_property
+    def donors(self) -> list[Revision]:
+        """Where its text comes from: the pages that it merges, or the version that it restores."""
+        if self.absorbed:
+            return [page.head_revision for page in (self.page, *self.absorbed)]
+        if "body" not in self.proposal.payload:
+            return []
+        earlier = self.page.revisions.filter(version__lt=self.proposal.base.version)
+        return list(earlier.filter(body=self.proposed.body).order_by("-version")[:1])
+
     def draft(self, versions: Sequence[int]) -> Content:
         """Where editing starts: each part of the proposal that applies to those `versions`."""
         own, *others = (

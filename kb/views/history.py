@@ -5,6 +5,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from kb.access import Actor, get_artifact, get_visible
 from kb.actions.restoring import restore_version
+from kb.activity import accepted_proposals
 from kb.diffs import diff_content
 from kb.views.base import paged, render_in_space, screen, whole_number
 from kb.views.presenting import show_revision
@@ -15,7 +16,9 @@ from kb.views.presenting import show_revision
 def history(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
     artifact = get_artifact(actor, page_id)
     revisions = artifact.revisions.select_related("author").defer("body").order_by("-version")
-    context = {"rows": paged(request, revisions)}
+    rows, proposals = paged(request, revisions), accepted_proposals(actor, [artifact.pk])
+    versions = [(one, proposals.get((artifact.pk, one.version))) for one in rows]
+    context = {"rows": rows, "versions": versions}
     return render_in_space(
         request, actor, artifact.space, "pages/history.html", context, page=artifact
     )

@@ -6,7 +6,9 @@ from django.views.decorators.http import require_GET, require_POST
 
 from kb.access import Actor, get_artifact, get_space
 from kb.actions.arranging import restore_branch, trash_branch
+from kb.actions.permissions import may_trash
 from kb.actions.tree import require_may_trash, trash_artifact
+from kb.contracts.definitions import contracts_of
 from kb.linking.backlinks import backlinks_of
 from kb.models import Artifact
 from kb.tree import descendants_of
@@ -32,8 +34,11 @@ def send_to_trash(request: HttpRequest, actor: Actor, page_id: str) -> HttpRespo
         trash = trash_artifact if request.POST.get("children") == "keep" else trash_branch
         trash(actor=actor, artifact_id=page.pk)
         return redirect(page)
+    below = descendants_of(page).filter(trashed_at=None).defer("body", "fields", "names")
+    contracts = contracts_of(page.space_id)
     context = {
-        "below": descendants_of(page).filter(trashed_at=None).count(),
+        "below": len(below),
+        "may_trash_below": all(may_trash(actor, one, contracts[one.kind]) for one in below),
         "backlinks": backlinks_of(actor, page),
     }
     return render_in_space(

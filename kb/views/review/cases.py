@@ -130,8 +130,7 @@ def _references(outcome: Outcome, content: Content) -> DraftReferences:
     except InvalidInput:
         # Past a limit: it can still be read and rejected, and accepting it names the cause.
         return DraftReferences([], [])
-    if outcome.absorbed:
-        inherit(references, [page.head_revision for page in (outcome.page, *outcome.absorbed)])
+    inherit(references, outcome.donors)
     return references
 
 

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from kb.access import Actor, get_artifact, require_role
 from kb.actions.artifacts import revision_at
 from kb.actions.proposals import MOST_MERGED, propose
-from kb.contracts.definitions import builtin_contracts, contracts_of
+from kb.contracts.definitions import contracts_of, kinds_outside_library
 from kb.errors import InvalidInput
 from kb.models import Artifact, Proposal, Role
 from kb.models.artifacts import ArtifactQuerySet
@@ -128,9 +128,8 @@ def _choices(actor: Actor, page: Artifact) -> ArtifactQuerySet:
 
 
 def _library_pages(actor: Actor, page: Artifact) -> ArtifactQuerySet:
-    apart = [kind for kind, contract in builtin_contracts().items() if contract.layer != "library"]
     pages = Artifact.objects.visible_to(actor).filter(space=page.space, status__in=LIVE)
-    return pages.without_folders().exclude(kind__in=apart)
+    return pages.without_folders().exclude(kind__in=kinds_outside_library())
 
 
 def _ticked(request: HttpRequest, actor: Actor, page: Artifact) -> list[Artifact]:

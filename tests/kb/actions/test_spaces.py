@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from kb.actions.people import set_active
-from kb.actions.spaces import add_kind, leave_space, remove_contract, set_membership
+from kb.actions.spaces import add_kind, leave_space, remove_contract, set_membership, update_space
 from kb.actions.tokens import authenticate_token, issue_token
 from kb.contracts.definitions import contracts_of
 from kb.errors import InvalidInput
@@ -54,3 +54,14 @@ def test_a_kind_stays_while_any_version_has_it(maintainer, space, make_page, edi
     with pytest.raises(InvalidInput, match="cannot be removed"):
         remove_contract(actor=maintainer, space=space, kind=used)
     assert {used, unused} & contracts_of(space.pk).keys() == {used}
+
+
+def test_new_settings_reach_a_page_that_was_just_read(browse, maintainer, space, make_page):
+    url = make_page().get_absolute_url()
+    browse(maintainer).get(url)
+
+    update_space(
+        actor=maintainer, space=space, name="Billing", description="", needs_second_person=False
+    )
+
+    assert "Payments" not in browse(maintainer).get(url).text

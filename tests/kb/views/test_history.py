@@ -1,5 +1,6 @@
 import pytest
 
+from kb.actions.proposals import accept_proposal
 from kb.models import Artifact, Proposal
 
 
@@ -34,3 +35,26 @@ def test_a_restore_does_not_overwrite_an_edit_that_it_has_not_seen(browse, edito
 
     assert "changed the same place" in response.text
     assert Artifact.objects.get().body == "Try eight times."
+
+
+@pytest.mark.parametrize("role", ["editor", "contributor"])
+def test_a_restored_version_keeps_its_targets_and_is_checked_anew(
+    request, role, browse, editor, make_page, edit_page
+):
+    source = make_page("Pool", "It holds 40. It is shared.")
+    notes = '[^1]: [[Pool]] "It holds 40"\n[^2]: [[Pool]] "It is shared"'
+    page = make_page("Page", f"See [[Pool]].\n\nIt holds 40.[^1]\n\nIt is shared.[^2]\n\n{notes}")
+    edit_page(page, body="Nothing.")
+    edit_page(source, title="Connections", body="It holds 60. It is shared.")
+    make_page("Pool", "For swimming.")
+
+    browse(request.getfixturevalue(role)).post(f"/p/{page.pk}/v/1/restore", {"base_version": 2})
+    for proposal in Proposal.objects.all():
+        accept_proposal(actor=editor, proposal_id=proposal.pk)
+
+    restored = page.revisions.get(version=3)
+    assert {link.target for link in restored.links.all()} == {source}
+    assert list(restored.citations.order_by("number").values_list("cited_revision", "verdict")) == [
+        (source.head_id, "stale"),
+        (source.head_id, "supported"),
+    ]

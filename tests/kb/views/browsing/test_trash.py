@@ -20,3 +20,13 @@ def test_the_pages_under_it_can_be_kept(browse, editor, make_page):
 
     child.refresh_from_db()
     assert (child.parent, child.trashed_at) == (None, None)
+
+
+def test_trashing_a_branch_is_offered_only_where_it_would_work(
+    browse, editor, maintainer, make_page
+):
+    parent = make_page("Parent")
+    make_page("Rule", parent_id=parent.pk, approve=True)
+
+    assert "Trash it too" in browse(maintainer).get(f"/p/{parent.pk}/trash").text
+    assert "Trash it too" not in browse(editor).get(f"/p/{parent.pk}/trash").text

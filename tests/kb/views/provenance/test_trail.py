@@ -3,6 +3,8 @@ import re
 from django.utils.html import strip_tags
 
 from kb.actions.approval import approve_artifact
+from kb.actions.decisions import reject_page
+from kb.actions.proposals import accept_proposal, propose
 from kb.models import Artifact, Snapshot
 
 
@@ -47,3 +49,21 @@ def test_a_source_lists_the_claims_on_it_and_on_its_pages(browse, reader, import
     assert "On the file." in of_file
     assert "On the page." in of_file
     assert "Direct note · 1 claim Indirect note · 1 claim" in of_source
+
+
+def test_an_accepted_edit_names_who_proposed_it(browse, editor, agent, make_page):
+    page = make_page()
+    proposal = propose(actor=agent, artifact_id=page.pk, base_version=1, changes={"body": "New."})
+    accept_proposal(actor=editor, proposal_id=proposal.pk)
+
+    for url in (f"/p/{page.pk}/trail", f"/p/{page.pk}/history", "/s/payments/recent"):
+        assert words(browse(editor).get(url)).count(f"proposed by {agent.user.name}’s agent") == 1
+
+
+def test_a_rejected_edit_is_told_as_one(browse, editor, maintainer, make_page, edit_page):
+    page = edit_page(make_page(approve=True), actor=editor, body="New.")
+    reject_page(actor=maintainer, artifact_id=page.pk, version=2)
+
+    trail = words(browse(editor).get(f"/p/{page.pk}/trail"))
+
+    assert f"{maintainer.user.name} rejected an edit to it" in trail
