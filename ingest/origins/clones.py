@@ -26,6 +26,9 @@ def open_url(url: str) -> Iterator[Origin]:
         raise InvalidInput(f"A git URL begins with one of {', '.join(git_urls.SCHEMES)}.")
     with TemporaryDirectory(prefix="lorewell-clone-") as scratch:
         git_dir = _find_local(locator) if scheme == "file" else _clone(url, locator, Path(scratch))
+        if scheme == "file":
+            # A repository is one source, whether it is named by its path or by this URL.
+            locator = str(git_dir.parent if git_dir.name == ".git" else git_dir)
         with open_head(git_dir, name=name, locator=locator) as origin:
             yield origin
 

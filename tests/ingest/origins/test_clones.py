@@ -41,6 +41,12 @@ def address(repository):
         server.shutdown()
 
 
+@pytest.mark.parametrize("ending", ["", "/", "/.git"])
+def test_a_file_url_names_the_same_source_as_its_path(repository, ending):
+    with open_origin(str(repository)) as folder, open_origin(repository.as_uri() + ending) as url:
+        assert url.locator == folder.locator == str(repository)
+
+
 def test_a_clone_is_read_and_removed(address, repository, git, tmp_path_factory, monkeypatch):
     scratch = tmp_path_factory.mktemp("scratch")
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
