@@ -92,6 +92,7 @@ def _hit(passage: Passage, ranked: Ranked, terms: set[str]) -> Hit:
 def _snippet(passage: Passage, terms: set[str]) -> Snippet:
     """From the passage; from the description where only the page's labels matched."""
     snippet = make_snippet(passage.text, terms)
-    if "<mark>" in snippet.html or (passage.position > 0 and passage.text):
+    heading = make_snippet(passage.heading, terms)
+    if "<mark>" in snippet.html or ("<mark>" in heading.html and passage.text):
         return snippet
     return make_snippet(passage.entry.description or passage.text, terms)

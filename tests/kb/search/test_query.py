@@ -71,6 +71,14 @@ def test_a_match_in_the_description_shows_it(make_page, find):
     assert find("pool")[0].snippet_html == "How big the <mark>pool</mark> is."
 
 
+def test_a_match_in_the_title_alone_shows_the_description(make_page, find):
+    body = "Date: 2024-03-15\n\n## Status\n\nAccepted\n\n## Decision\n\nWe use an outbox."
+    make_page("Retry webhooks", body, description="Events wait in an outbox.")
+
+    assert find("webhook retries")[0].snippet == "Events wait in an outbox."
+    assert find("status")[0].snippet == "Accepted"
+
+
 def test_a_cue_is_found_by_its_error_but_not_its_settings(make_page, titles):
     make_page("Port", kind="cue", fields={"errors": ["EADDRINUSE"], "strength": "block"})
     assert titles("eaddrinuse") == ["Port"]
