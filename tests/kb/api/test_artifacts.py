@@ -122,6 +122,7 @@ def test_the_list_filters_and_pages_at_a_flat_cost(
     [
         ("{not json", 400, "JSON object"),
         ("[1]", 400, "JSON object"),
+        ("", 400, "JSON object"),
         ('{"title": "T", "fields": ' + "[" * 100_000, 400, "JSON object"),
         ({"body": "x"}, 422, "title"),
         ({"title": " "}, 422, "needs a title"),
@@ -134,7 +135,7 @@ def test_the_list_filters_and_pages_at_a_flat_cost(
         ({"title": "T", "parent": "nothing"}, 422, "parent"),
         ({"title": "T", "body": "x" * 21_000_000}, 413, "20 MB"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_bad_input_names_its_cause(call_api, editor, body, status, cause):
     response = call_api(editor)("POST", NEW, body)
