@@ -5,6 +5,7 @@ from ninja import Query, Router
 from kb.access import get_space
 from kb.api.base import PROBLEMS, ApiRequest, Problem
 from kb.api.schemas import SearchResults
+from kb.contracts.definitions import contract_for
 from kb.search.query import MOST_RESULTS, search
 
 router = Router(tags=["search"])
@@ -20,5 +21,6 @@ def search_space(
 ) -> dict[str, Any]:
     actor = request.auth
     found = get_space(actor, space)
+    kind = contract_for(found.pk, kind).kind if kind else None
     hits = search(actor=actor, space=found, query=q, limit=min(limit, MOST_RESULTS), kind=kind)
     return {"results": [{**hit.as_json(), "snippet_html": hit.snippet_html} for hit in hits]}

@@ -145,6 +145,13 @@ def test_bad_input_names_its_cause(call_api, editor, body, status, cause):
     assert not Artifact.objects.exists()
 
 
+def test_search_refuses_an_unknown_kind(call_api, reader):
+    response = call_api(reader)("GET", "/spaces/payments/search?q=pool&kind=poem")
+
+    assert response.status_code == 422
+    assert "no kind 'poem'" in response.json()["detail"]
+
+
 def test_search_gives_snippets(call_api, reader, make_page):
     page = make_page("Retries", "Webhooks are retried <b>eight</b> times.")
 
