@@ -11,7 +11,7 @@ run: setup
 	@exec $(VENV)/bin/python manage.py serve --host "$(HOST)" --port "$(PORT)"
 
 test: setup
-	$(VENV)/bin/python -m pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(VENV)/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 # mypy and the checks load the settings, which would otherwise create the real home.
 lint: export LOREWELL_SECRET_KEY := unused

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from django.db.models import Count, Q
 
 from ingest.documents import TextFile
-from ingest.origins import Origin
+from ingest.origins import Origin, is_git_url
 from kb.models import Snapshot, Source, Space
 from kb.scrubbing import scrub
 
@@ -16,12 +16,19 @@ def source_for(space: Space, origin: Origin, files: Sequence[TextFile]) -> Sourc
     """Unsaved, with what this reading says about it."""
     locator = scrub(origin.locator).text
     source = (
-        space.sources.filter(locator=locator).order_by("created_at").first()
+        space.sources.filter(locator__in=_spellings(locator)).order_by("created_at").first()
         or _source_with_most_of(space, files)
         or Source(space=space, name=scrub(origin.name).text)
     )
     source.kind, source.locator, source.commit = origin.kind, locator, origin.commit
     return source
+
+
+def _spellings(locator: str) -> list[str]:
+    if not is_git_url(locator):
+        return [locator]
+    bare = locator.rstrip("/").removesuffix(".git")
+    return [bare, f"{bare}/", f"{bare}.git", f"{bare}.git/"]
 
 
 def _source_with_most_of(space: Space, files: Sequence[TextFile]) -> Source | None:

@@ -19,6 +19,7 @@ from kb.models import Attachment, Link, Role, Snapshot, Source, Space
 @transaction.atomic
 def save_source(*, actor: Actor, source: Source) -> Source:
     require_role(actor, source.space_id, Role.EDITOR, "import")
+    lock_space(source.space_id)
     source.save()
     record_event(actor, "source.read", source, space_id=source.space_id, commit=source.commit)
     return source

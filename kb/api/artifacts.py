@@ -2,13 +2,15 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 import ninja
+from django.db import transaction
 from django.db.models import Value
 from django.db.models.functions import Coalesce
 from ninja import Query, Router
 
 from kb.access import Actor, get_artifact, get_space
 from kb.actions.artifacts import EditConflict, create_artifact
-from kb.actions.submissions import submit_change
+from kb.actions.submissions import Submitted, submit_change
+from kb.actions.tree import move_artifact
 from kb.api import schemas
 from kb.api.base import PROBLEMS, ApiRequest, Problem
 from kb.content import Content
@@ -89,22 +91,29 @@ def change_artifact(
     """Merges with later versions. A caller who may only propose the change gets 202."""
     actor = request.auth
     try:
-        submitted = submit_change(
-            actor=actor,
-            artifact_id=id,
-            base_version=change.base_version,
-            changes=change.model_dump(
-                exclude={"base_version", "status", "summary"}, exclude_none=True
-            ),
-            status=change.status,
-            summary=change.summary,
-        )
+        submitted = _apply(actor, id, change)
     except EditConflict as conflict:
         return ninja.Status(409, {**_whole(actor, conflict.current), "detail": str(conflict)})
     artifact = _whole(actor, submitted.artifact)
     if submitted.proposal:
         return ninja.Status(202, {**artifact, "proposal": submitted.proposal.pk})
     return ninja.Status(200, artifact)
+
+
+@transaction.atomic
+def _apply(actor: Actor, artifact_id: str, change: schemas.ArtifactChange) -> Submitted:
+    is_placed = "parent" in change.model_fields_set
+    if is_placed and change.parent != get_artifact(actor, artifact_id).parent_id:
+        move_artifact(actor=actor, artifact_id=artifact_id, parent_id=change.parent)
+    others = {"base_version", "parent", "status", "summary"}
+    return submit_change(
+        actor=actor,
+        artifact_id=artifact_id,
+        base_version=change.base_version,
+        changes=change.model_dump(exclude=others, exclude_none=True),
+        status=change.status,
+        summary=change.summary,
+    )
 
 
 def _item(actor: Actor, artifact: Artifact) -> dict[str, Any]:

@@ -2,11 +2,23 @@ from datetime import datetime
 from typing import Any
 
 from ninja import Field, Schema
+from pydantic import BaseModel, model_validator
 
 from kb.models import Status
 
 
-class NewArtifact(Schema):
+class Sent(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def refuse_unknown_keys(cls, sent: Any) -> Any:
+        """A misspelt key would lose its text. What a read gives may be sent back."""
+        known = cls.model_fields.keys() | Proposed.model_fields.keys() | {"detail"}
+        if isinstance(sent, dict) and (unknown := sent.keys() - known):
+            raise ValueError(f"there is no key {min(unknown)[:40]!r}")
+        return sent
+
+
+class NewArtifact(Sent):
     kind: str = "note"
     title: str
     description: str = ""
@@ -22,7 +34,7 @@ class NewArtifact(Schema):
     )
 
 
-class ArtifactChange(Schema):
+class ArtifactChange(Sent):
     base_version: int = Field(description="The version that the change was made to.", le=2**31 - 1)
     kind: str | None = None
     title: str | None = None
@@ -31,6 +43,7 @@ class ArtifactChange(Schema):
     fields: dict[str, Any] | None = Field(None, description="Replaces all the fields.")
     tags: list[str] | None = None
     aliases: list[str] | None = None
+    parent: str | None = Field(None, description="Moves the page; null is the top level.")
     status: Status | None = None
     summary: str = Field("", description="Why, for the history or for a reviewer.")
 

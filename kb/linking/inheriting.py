@@ -28,14 +28,6 @@ def inherit(references: DraftReferences, donors: Sequence[Revision]) -> None:
             citation.verdict = verdict
 
 
-def inherit_into(revision: Revision, donors: Sequence[Revision]) -> None:
-    """For a revision that has just been written, inside the same transaction."""
-    references = DraftReferences(list(revision.links.all()), list(revision.citations.all()))
-    inherit(references, donors)
-    Link.objects.bulk_update(references.links, _TARGET, batch_size=200)
-    Citation.objects.bulk_update(references.citations, _PIN, batch_size=200)
-
-
 def _copy(origin: Link | Citation, row: Link | Citation, names: Sequence[str]) -> None:
     for name in names:
         setattr(row, name, getattr(origin, name))

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from kb.access import Actor
+from kb.actions.tree import is_in_tree
 from kb.caching import until_changed
 from kb.contracts.definitions import kinds_outside_library
 from kb.models import Artifact, Role, Space, Status
@@ -43,8 +44,7 @@ def sidebar_for(actor: Actor, space: Space, page: Artifact | None) -> Sidebar:
     ancestors: list[Artifact] = []
     if page:
         ancestors = until_changed(space, ("above", page.parent_id), lambda: ancestors_of(page))
-    is_in_tree = page and not page.trashed_at and _is_listed(page)
-    path = [*ancestors, page] if page and is_in_tree else []
+    path = [*ancestors, page] if page and is_in_tree(page) else []
     return Sidebar(
         spaces=actor.spaces,
         waiting=_waiting(actor, space),
@@ -106,7 +106,3 @@ def _waiting(actor: Actor, space: Space) -> int:
     if (role := actor.role_in(space.pk) or 0) < Role.EDITOR:
         return 0
     return until_changed(space, ("waiting", actor.user, role), lambda: count_waiting(actor, space))
-
-
-def _is_listed(page: Artifact) -> bool:
-    return page.kind not in kinds_outside_library() and page.status != Status.REJECTED

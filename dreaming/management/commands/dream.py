@@ -17,11 +17,15 @@ class Command(OperatorCommand):
     def run(self, actor: Actor, options: dict[str, Any]) -> dict[str, Any]:
         space = existing_space(actor, options["space"])
         job = dream_now(actor=actor, space=space, listener=self.show_progress)
-        return {"changeset": job.changeset_id, **job.result}
+        dreams = space.changesets.filter(kind="dream").order_by("created_at")
+        last = dreams.values_list("pk", flat=True).last()
+        return {"changeset": job.changeset_id, **job.result, "last_changeset": last}
 
     def describe(self, result: dict[str, Any]) -> str:
         if not result["changes"] and not result["proposals"]:
-            return "Nothing new to write."
+            # A running server's worker dreams after each import, so it may have come first.
+            last = result["last_changeset"]
+            return f"Nothing new since the dream {last}." if last else "Nothing new to write."
         return (
             f"Pages changed: {result['changes']}. Proposals: {result['proposals']}.\n"
             f"To take it back: lorewell undo {result['changeset']}"

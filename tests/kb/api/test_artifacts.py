@@ -71,6 +71,17 @@ def test_two_patches_from_one_base_merge_or_conflict(call_api, editor, make_page
     assert (conflict.status_code, conflict.json()["version"]) == (409, 3)
 
 
+def test_a_misspelt_key_is_refused_but_a_whole_read_can_be_sent_back(call_api, editor, make_page):
+    call, parent, path = call_api(editor), make_page("Parent"), f"/artifacts/{make_page().pk}"
+
+    misspelt = call("PATCH", path, {"base_version": 1, "titel": "New"})
+    changes = {"base_version": 1, "title": "New", "parent": parent.pk}
+    whole = call("PATCH", path, call("GET", path).json() | changes).json()
+
+    assert (misspelt.status_code, "no key 'titel'" in misspelt.text) == (422, True)
+    assert (whole["title"], whole["parent"]) == ("New", parent.pk)
+
+
 def test_an_agent_reads_the_approved_version(call_api, maintainer, editor):
     made = call_api(maintainer)("POST", NEW, RULE).json()
     path = f"/artifacts/{made['id']}"

@@ -16,6 +16,7 @@ def test_it_takes_over_the_queued_dream_and_reports_in_json(library, editor, spa
     assert (job.pk, job.state) == (queued.pk, "done")
     assert json.loads(capsys.readouterr().out) == {
         "changeset": job.changeset_id,
+        "last_changeset": job.changeset_id,
         "changes": 2,
         "proposals": 0,
     }
