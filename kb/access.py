@@ -90,8 +90,8 @@ class Actor:
         """All that it can see. Their roles come along, as each screen needs one of those too."""
         own = "SELECT role FROM kb_membership WHERE user_id = %s AND space_id = kb_space.id"
         role = RawSQL(own, [self.user.pk if self.user else None])
-        spaces = list(Space.objects.visible_to(self).annotate(role=role))
-        self._memberships.update({space.pk: space.role for space in spaces})
+        spaces = Space.objects.visible_to(self).annotate(role=role)
+        self._memberships.update({space.pk: vars(space)["role"] for space in spaces})
         return list(spaces)
 
     def has_role(self, space_id: int, role: Role) -> bool:

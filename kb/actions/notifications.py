@@ -73,7 +73,7 @@ def mark_version_seen(*, actor: Actor, artifact_id: str, version: int) -> None:
 
 
 def _inbox_of(actor: Actor) -> NotificationQuerySet:
-    if actor.is_machine:
+    if actor.user is None or actor.is_machine:
         raise NotAllowed("Only a person can mark their inbox as read.")
     return Notification.objects.visible_to(actor)
 

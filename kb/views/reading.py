@@ -1,5 +1,6 @@
 """What a page's screen shows that is the same for all who read it in one role."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import cast
 
@@ -69,7 +70,7 @@ def _open_proposal(page: Artifact) -> Proposal | None:
     return page.proposals.filter(state=Proposal.State.OPEN).first()
 
 
-def _imported_from(page: Artifact) -> dict[str, str] | None:
+def _imported_from(page: Artifact) -> Mapping[str, object] | None:
     if page.source_id is None:
         return None
     snapshots = Snapshot.objects.filter(source_id=page.source_id, path=page.path, is_current=True)

@@ -1,6 +1,6 @@
 from itertools import groupby
 
-from django.db.models import Count, F, Func, Q, QuerySet, TextField
+from django.db.models import Count, Func, Q, QuerySet, TextField
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_GET
@@ -16,7 +16,10 @@ from kb.views.base import ROWS_PER_PAGE, paged, render_in_space, screen, whole_n
 
 _SEARCH_RESULTS = 30
 _MOST_TAGS = 1000
-_ORDERS = {"title": [Lower("title"), F("pk")], "changed": [F("updated_at").desc(), F("pk")]}
+_ORDERS: dict[str, list[str | Lower]] = {
+    "title": [Lower("title"), "pk"],
+    "changed": ["-updated_at", "pk"],
+}
 
 
 @screen
