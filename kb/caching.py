@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 from kb.models import Space
 
 T = TypeVar("T")
-_MOST_ENTRIES = 4000
+_MOST_ENTRIES = 2000
 
 _by_space: dict[int, tuple[datetime, dict[Hashable, Any]]] = {}
 

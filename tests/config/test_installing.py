@@ -21,6 +21,8 @@ def run(*command, **options):
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     """The checkout's files as they are now, committed or not."""
+    if not (CHECKOUT / ".git").exists():
+        pytest.skip("This is not a git checkout")
     copy = tmp_path_factory.mktemp("repository")
     listing = run(
         "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=CHECKOUT
