@@ -73,7 +73,7 @@ def test_no_main_screen_has_a_serious_finding_in_either_theme(site, new_tab):
         for screen in SCREENS:
             assert tab.goto(server.url + screen.format(**ids)).ok, screen
             if screen.endswith("/edit"):
-                tab.locator(".prose pre").wait_for()
+                tab.locator("article .prose pre").wait_for()
             check(screen)
         tab.goto(f"{server.url}/s/sample")
         tab.keyboard.press("Control+k")

@@ -29,7 +29,7 @@ def test_a_draft_survives_until_it_is_saved(site, new_tab):
 
     with site.serving(f"--port={port}"):
         tab.get_by_role("button", name="Try again").click()
-        expect(tab.locator(".prose")).to_have_text("Kept. Written while down.")
+        expect(tab.locator("article .prose")).to_have_text("Kept. Written while down.")
         open_editor(tab, f"{url}{path}/edit")
         expect(tab.get_by_text("Your unsaved draft is back.")).to_have_count(0)
         count = "from kb.models import Artifact; print(Artifact.objects.count())"
@@ -85,4 +85,4 @@ def lose_the_answer(tab, url):
     expect(tab.get_by_text("This draft was already saved as")).to_be_visible()
     rewrite(tab, "First", "Second")
     save(tab)
-    expect(tab.locator(".prose")).to_have_text("Second try.")
+    expect(tab.locator("article .prose")).to_have_text("Second try.")

@@ -52,7 +52,7 @@ def test_writing_a_cited_page(site, new_tab):
         tab.keyboard.press("Control+s")
         expect(tab.get_by_text("Saved.", exact=True)).to_be_visible()
         expect(tab.locator(".evidence .chip").first).to_have_text("Unclear")
-        expect(tab.locator(".prose img")).to_have_js_property("naturalWidth", 9)
+        expect(tab.locator("article .prose img")).to_have_js_property("naturalWidth", 9)
         assert not [url for url in scripts if "mermaid" in url]
 
         open_editor(tab, f"{server.url}{path}/edit")
@@ -64,7 +64,7 @@ def test_writing_a_cited_page(site, new_tab):
         plain.goto(f"{server.url}{path}/edit")
         text_box(plain).fill("No **script**.")
         save(plain)
-        expect(plain.locator(".prose strong")).to_have_text("script")
+        expect(plain.locator("article .prose strong")).to_have_text("script")
 
 
 def see_diagrams(tab):
@@ -79,7 +79,7 @@ def see_diagrams(tab):
 
 
 def copy_a_citation(tab):
-    tab.locator(".prose p").first.select_text()
+    tab.locator("article .prose p").first.select_text()
     expect(tab.get_by_role("button", name="Cite this")).to_be_visible()
     tab.keyboard.press("c")
     expect(tab.get_by_role("button", name="Copy")).to_be_focused()

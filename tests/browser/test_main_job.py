@@ -36,7 +36,7 @@ def test_from_a_zip_to_a_cited_wiki_and_an_agents_file(site, new_tab, tmp_path):
         sidebar.get_by_role("link", name="Entities").click()
         tab.locator(".tile", has=tab.get_by_text("Ledger Service", exact=True)).click()
         quotation = tab.locator(".evidence blockquote").first.inner_text()
-        tab.locator(".prose .cite").first.click()
+        tab.locator("article .prose .cite").first.click()
         expect(tab.locator("mark#cited")).to_be_in_viewport()
         assert " ".join(tab.locator("mark").all_inner_texts()) == quotation
 

@@ -18,8 +18,8 @@ def test_two_people_edit_one_page_without_and_with_overlap(site, new_tab):
         rewrite(second, "5", "8")
         save(first)
         save(second, "merged with an edit")
-        expect(second.locator(".prose")).to_contain_text("60 seconds for each reply")
-        expect(second.locator(".prose")).to_contain_text("retry 8 times")
+        expect(second.locator("article .prose")).to_contain_text("60 seconds for each reply")
+        expect(second.locator("article .prose")).to_contain_text("retry 8 times")
 
         for tab, word in ((first, "First"), (second, "Second")):
             open_editor(tab, f"{server.url}{path}/edit")
@@ -39,7 +39,7 @@ def test_two_people_edit_one_page_without_and_with_overlap(site, new_tab):
 
         expect(second.locator("h1")).to_have_text("First title")
         expect(second.get_by_role("link", name="#bank")).to_be_visible()
-        assert second.locator(".prose p").all_inner_texts()[1:] == [
+        assert second.locator("article .prose p").all_inner_texts()[1:] == [
             "First wording. Second wording.",
             "The end.",
         ]

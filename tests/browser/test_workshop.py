@@ -59,11 +59,13 @@ def test_from_a_workshop_item_to_a_decision_and_an_episode(site, new_tab):
 
         results = tab.locator(".conclusion")
         results.get_by_role("link", name="Choosing the outbox").click()
-        expect(tab.locator(".prose")).to_contain_text("A broker: ruled out. It ignores rollbacks.")
+        expect(tab.locator("article .prose")).to_contain_text(
+            "A broker: ruled out. It ignores rollbacks."
+        )
         tab.go_back()
         results.get_by_role("link", name="An outbox table").click()
         expect(tab.locator("article .meta")).to_contain_text("Approved")
-        expect(tab.locator(".prose p")).to_have_text(
+        expect(tab.locator("article .prose p")).to_have_text(
             ["Never lose an event.", "Events wait in a table.", "Delivery is at least once."]
         )
         expect(tab.locator(".findings")).to_have_count(0)

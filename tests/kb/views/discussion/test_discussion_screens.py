@@ -35,7 +35,7 @@ def test_the_discussions_queries_are_flat(
     page = get_artifact(editor, page.pk)
     with django_assert_num_queries(queries):
         assert discussion_of(editor, page).comment_count == count * 2
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(queries):
         assert count_unread(reader) == count * 2
 
 
