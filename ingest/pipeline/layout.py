@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ingest.documents import Document
-
-_FOLDER_PAGES = ("readme", "index", "_index")
+from kb.linking.names import FOLDER_PAGES
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def _front_page(folder: _Folder) -> Document | None:
         for child in folder.children
         if isinstance(child, Document) and child.kind == "note"
     }
-    return next((by_stem[stem] for stem in _FOLDER_PAGES if stem in by_stem), None)
+    return next((by_stem[stem] for stem in FOLDER_PAGES if stem in by_stem), None)
 
 
 def _folder_title(name: str) -> str:

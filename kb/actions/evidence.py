@@ -10,10 +10,10 @@ from django.db.models import F, Q
 from kb.access import Actor, require_role
 from kb.actions.audit import record_event
 from kb.actions.writing import lock_space
-from kb.linking.citations import citations_in_use, recheck_against
+from kb.linking.citations import recheck_against
 from kb.linking.names import names_of_file
 from kb.linking.repair import bind_red_links, pin_loose_citations
-from kb.models import Attachment, Link, Role, Snapshot, Source, Space
+from kb.models import Attachment, Citation, Link, Role, Snapshot, Source, Space
 
 
 @transaction.atomic
@@ -37,7 +37,7 @@ def store_snapshot(*, actor: Actor, source: Source, path: str, text: str) -> Sna
         return current
     if current:
         earlier.update(is_current=False)
-        recheck_against(citations_in_use().filter(snapshot__in=earlier), text)
+        recheck_against(Citation.objects.in_use().filter(snapshot__in=earlier), text)
     snapshot = source.snapshots.create(
         space_id=source.space_id, path=path, text=text, sha256=digest, commit=source.commit
     )
@@ -59,12 +59,9 @@ def store_attachment(*, actor: Actor, source: Source, path: str, content: bytes)
         source=source,
         path=path,
         sha256=digest,
-        size=len(content),
         content_type=mimetypes.guess_type(path)[0] or "application/octet-stream",
     )
-    attachment.names = [f"file:{attachment.pk}", *names_of_file(source.pk, path)]
-    # Stored under its id, so that no name from outside reaches the file system.
-    attachment.file.save(f"attachments/{attachment.pk}", ContentFile(content))
+    save_attachment(actor, attachment, content, names=names_of_file(source.pk, path))
     if current:
         links = Link.objects.current().filter(attachment=current)
         if not attachment.is_image:
@@ -73,8 +70,18 @@ def store_attachment(*, actor: Actor, source: Source, path: str, content: bytes)
         links.update(attachment=attachment)
         current.names = []
         current.save(update_fields=["names"])
-    record_event(actor, "attachment.stored", attachment, space_id=source.space_id)
     return attachment
+
+
+def save_attachment(
+    actor: Actor, attachment: Attachment, content: bytes, *, names: list[str]
+) -> None:
+    """Links can reach it by its id, and by `names`. The caller has checked permission."""
+    attachment.size = len(content)
+    attachment.names = [f"file:{attachment.pk}", *names]
+    # Stored under its id, so that no name from outside reaches the file system.
+    attachment.file.save(f"attachments/{attachment.pk}", ContentFile(content))
+    record_event(actor, "attachment.stored", attachment, space_id=attachment.space_id)
 
 
 @transaction.atomic

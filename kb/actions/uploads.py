@@ -5,11 +5,10 @@ import hashlib
 import mimetypes
 import re
 
-from django.core.files.base import ContentFile
 from django.db import transaction
 
 from kb.access import Actor, require_role
-from kb.actions.audit import record_event
+from kb.actions.evidence import save_attachment
 from kb.content import one_line
 from kb.errors import InvalidInput
 from kb.models import Attachment, Role, Space
@@ -41,11 +40,9 @@ def upload_file(*, actor: Actor, space: Space, name: str, content: bytes) -> tup
     if stored := Attachment.objects.filter(**same, source=None).exclude(names=[]).first():
         return stored, secrets
     content_type = mimetypes.guess_type(f"/{path}")[0] or "application/octet-stream"
-    attachment = Attachment(**same, size=len(content), content_type=content_type)
+    attachment = Attachment(**same, content_type=content_type)
     # Only its id names it, so that an upload cannot capture another page's red link.
-    attachment.names = [f"file:{attachment.pk}"]
-    attachment.file.save(f"attachments/{attachment.pk}", ContentFile(content))
-    record_event(actor, "attachment.stored", attachment, space_id=space.pk)
+    save_attachment(actor, attachment, content, names=[])
     return attachment, secrets
 
 

@@ -11,7 +11,7 @@ from kb.access import Actor, get_visible
 from kb.actions.audit import record_event
 from kb.actions.notifications import page_was_written
 from kb.content import Content, one_line
-from kb.linking.citations import citations_in_use, recheck_against
+from kb.linking.citations import recheck_against
 from kb.linking.drafts import draft_references
 from kb.linking.inheriting import inherit
 from kb.linking.names import names_of_artifact
@@ -68,7 +68,7 @@ def changing(actor: Actor, artifact: Artifact, action: str) -> Iterator[None]:
     artifact.save()
     index_artifact(artifact)
     if head_id and _citable_text(artifact) != evidence:
-        citing = citations_in_use().filter(cited_revision__artifact=artifact)
+        citing = Citation.objects.in_use().filter(cited_revision__artifact=artifact)
         recheck_against(citing, _citable_text(artifact))
     if artifact.head_id != head_id:
         page_was_written(actor, artifact)

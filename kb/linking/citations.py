@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import QuerySet
 
 from kb.linking.names import lookups_for
 from kb.linking.resolver import Found, Resolver
@@ -74,12 +74,6 @@ def evidence_in(found: Found | None, *, citing_id: str) -> Revision | Snapshot |
 
 def text_of(evidence: Revision | Snapshot) -> str:
     return evidence.body if isinstance(evidence, Revision) else evidence.text
-
-
-def citations_in_use() -> QuerySet[Citation]:
-    """Those of each page's head revision, and of the approved one, which agents read."""
-    in_use = Q(artifact__head=F("revision")) | Q(artifact__approved=F("revision"))
-    return Citation.objects.filter(in_use)
 
 
 def recheck_against(citations: QuerySet[Citation], new_text: str) -> None:

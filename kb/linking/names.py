@@ -10,7 +10,8 @@ from kb.markup.wikilinks import normal_name
 from kb.models import Artifact
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mdx")
-_FOLDER_PAGES = ("readme", "index", "_index")
+# A file with one of these names stands for its folder, the first by preference.
+FOLDER_PAGES = ("readme", "index", "_index")
 
 
 def names_of_artifact(artifact: Artifact) -> list[str]:
@@ -22,7 +23,7 @@ def names_of_artifact(artifact: Artifact) -> list[str]:
     elif artifact.source_id:
         names += names_of_file(artifact.source_id, artifact.path)
         folder, file_name = posixpath.split(_without_suffix(artifact.path))
-        if file_name.lower() in _FOLDER_PAGES:
+        if file_name.lower() in FOLDER_PAGES:
             names += _path_names(artifact.source_id, folder)
     return list(dict.fromkeys(names))
 

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from django.db import connection
-from django.db.models import F, Q
+from django.db.models import Q
 
 from kb.discussion.links import bind_red_comment_links
 from kb.linking.citations import pin_citations
@@ -13,9 +13,8 @@ from kb.models import Citation, Link
 
 def bind_red_links(space_id: int, *, names: list[str] | None = None) -> None:
     """Those that would accept one of `names`, or else all in the space."""
-    in_use = Q(artifact__head=F("revision")) | Q(artifact__approved=F("revision"))
     is_red = Q(target=None, attachment=None, snapshot=None) | Q(target__trashed_at__isnull=False)
-    links = Link.objects.filter(in_use, is_red, artifact__space_id=space_id)
+    links = Link.objects.in_use().filter(is_red, artifact__space_id=space_id)
     if names is not None:
         links = links.filter(lookups__overlap=names)
     red = links.select_related("target").defer("target__body").order_by("pk")

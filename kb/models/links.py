@@ -31,6 +31,13 @@ class ReferenceQuerySet(models.QuerySet[_Model]):
         """Those in the head revision of a page that is not in the trash."""
         return self.filter(artifact__head=models.F("revision"), artifact__trashed_at=None)
 
+    def in_use(self) -> Self:
+        """Those of each page's head revision, and of the approved one, which agents read."""
+        revision = models.F("revision")
+        return self.filter(
+            models.Q(artifact__head=revision) | models.Q(artifact__approved=revision)
+        )
+
     def visible_to(self, actor: "Actor") -> Self:
         return self.filter(actor.visibility("artifact__space"), artifact__trashed_at=None)
 
