@@ -6,6 +6,7 @@ from config.caches import PROCESS_CACHE, cache_settings
 from config.clusters import cluster_settings
 from config.database import connection_settings
 from config.home import home_folder, secret_key
+from config.language_model import language_model_settings
 from config.mail import mail_server
 from config.oidc import allauth_providers, oidc_domains, oidc_issuer, oidc_name
 from config.public_address import listed, public_hosts, public_url, trusted_proxies
@@ -114,6 +115,8 @@ LOREWELL_OIDC_DOMAINS = oidc_domains()
 SOCIALACCOUNT_ADAPTER = "kb.views.team.oidc.SignOnAdapter"
 SOCIALACCOUNT_PROVIDERS = allauth_providers()
 SOCIALACCOUNT_REQUESTS_TIMEOUT = 10
+
+LOREWELL_LLM = language_model_settings()
 
 _mail = mail_server()
 EMAIL_HOST = _mail.host

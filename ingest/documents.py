@@ -1,7 +1,10 @@
 """What readers take and give. Paths are relative to the source, NFC, with forward slashes."""
 
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Any
+from datetime import datetime
+from typing import IO, Any, Protocol
 
 
 @dataclass(frozen=True)
@@ -12,12 +15,43 @@ class TextFile:
     text: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class Stamp:
+    """Who wrote something, when and why, as far as the source says. Dates have a time zone."""
+
+    author: str = ""
+    date: datetime | None = None
+    summary: str = ""
+
+
+@dataclass(frozen=True)
+class Version:
+    """An earlier state of a page, as Markdown."""
+
+    body: str
+    stamp: Stamp = Stamp()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remark:
+    """A comment on a page, as Markdown."""
+
+    key: str
+    body: str
+    stamp: Stamp = Stamp()
+    # The key of the remark that this one answers.
+    reply_to: str = ""
+
+
 @dataclass(frozen=True)
 class Document:
     """One page to be."""
 
-    # Identifies the page within its source across imports: the path, or "path#section".
+    # Identifies the page within its source across imports: the path, "path#section", or the id
+    # that the source gives it.
     key: str
+    # Where its original is kept, and what its relative links start from. A format with many
+    # pages in one file makes up a path for each.
     path: str
     kind: str
     title: str
@@ -27,9 +61,89 @@ class Document:
     tags: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     fields: dict[str, Any] = field(default_factory=dict)
+    # The markup that was converted. None where that is the text file at `path`.
+    original: str | None = None
+    # None lays the page out by the folders of `path`; "" puts it at the top.
+    parent_key: str | None = None
+    # Among its siblings. None keeps the order in which the reader gave them.
+    position: int | None = None
+    # What the source's own rules make of its links. From the target as written in `body` (a wiki
+    # link's name without heading or label, or a Markdown link's decoded path) to the key of a
+    # document or of evidence, or the path of a file. None says that the source has no such thing.
+    targets: Mapping[str, str | None] = field(default_factory=dict)
+    stamp: Stamp = Stamp()
+    # Oldest first, without the present version.
+    history: tuple[Version, ...] = ()
+    remarks: tuple[Remark, ...] = ()
+    # The source kept it from some of its readers.
+    is_restricted: bool = False
+    # What stands in `body` only as a placeholder, such as "macro: jira", once for each time.
+    unconverted: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """Text that can be cited and searched, but is no page: a source file, a thread."""
+
+    key: str
+    path: str
+    text: str
+    title: str = ""
+    stamp: Stamp = Stamp()
+    is_restricted: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class AttachedFile:
+    """A file that is stored whether or not a page links to it."""
+
+    path: str
+    load: Callable[[], bytes]
+    # The page that it belongs to, whose audience it shares.
+    owner_key: str = ""
 
 
 @dataclass(frozen=True)
 class Skipped:
     path: str
     reason: str
+
+
+Item = Document | Evidence | AttachedFile | Skipped
+
+
+@dataclass(frozen=True)
+class FileVersion:
+    content: bytes
+    stamp: Stamp
+
+
+class Files(Protocol):
+    """A source's files, unscrubbed. Archives inside it are already opened."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def paths(self) -> Sequence[str]: ...
+
+    def read(self, path: str) -> bytes:
+        """Raises InvalidInput for this one file; the others stay readable."""
+
+    def open(self, path: str) -> AbstractContextManager[IO[bytes]]:
+        """For a file that may be too large to read at once. It need not be seekable."""
+
+    def history(self, path: str) -> Iterable[FileVersion]:
+        """Its commits, oldest first and the present one last. Empty unless the source is git."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Format:
+    # The `format` of an import's report, such as "confluence-xml".
+    name: str
+    label: str
+    # Judges by content, and reads little.
+    detect: Callable[[Files], bool]
+    # Yields as it goes, in any order. One bad page gives a `Skipped`, never an exception. The
+    # pipeline scrubs whatever it gives.
+    read: Callable[[Files], Iterator[Item]]

@@ -5,4 +5,12 @@ class KbConfig(AppConfig):
     name = "kb"
 
     def ready(self) -> None:
-        from kb.declarations import discussion, libraries, review, store, team  # noqa: F401
+        from kb.declarations import (  # noqa: F401
+            discussion,
+            gateway,
+            importing,
+            libraries,
+            review,
+            store,
+            team,
+        )

@@ -11,6 +11,8 @@ for _name in [name for name in os.environ if name.startswith("LOREWELL_")]:
 os.environ.pop("DATABASE_URL", None)
 os.environ["LOREWELL_HOME"] = tempfile.mkdtemp(prefix="lorewell-tests-")
 os.environ["LOREWELL_FSYNC"] = "off"
+# The tests of vectors switch the model on for themselves.
+os.environ["LOREWELL_EMBEDDINGS"] = "off"
 atexit.register(shutil.rmtree, os.environ["LOREWELL_HOME"], ignore_errors=True)
 
 from config.settings import *  # noqa: E402, F403

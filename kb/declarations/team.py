@@ -1,7 +1,8 @@
 from kb.holders import Treatment, declare_content_free, register_text
 
 register_text("kb.User", "email name", Treatment.REWRITE)
-register_text("kb.Space", "slug name description", Treatment.REWRITE)
+register_text("kb.Space", "slug name description dreaming_brief", Treatment.REWRITE)
+declare_content_free("kb.Space", "language", holds="a fixed word")
 register_text("kb.Token", "name", Treatment.REWRITE)
 register_text("kb.SpaceContract", "kind definition", Treatment.REWRITE)
 register_text("kb.Invitation", "note", Treatment.REWRITE)

@@ -1,3 +1,4 @@
+from kb.models import gateway
 from kb.models.accounts import Membership, Role, SetupLink, Space, Token, User
 from kb.models.artifacts import Artifact, Revision, SpaceContract, Status
 from kb.models.base import Via
@@ -46,4 +47,5 @@ __all__ = [
     "Verdict",
     "Via",
     "Watch",
+    "gateway",
 ]

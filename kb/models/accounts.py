@@ -69,6 +69,10 @@ class Space(models.Model):
     description = models.TextField(blank=True)
     # Nobody may approve their own change to what steers agents.
     needs_second_person = models.BooleanField(default=False)
+    # How its words are stemmed; see kb.search.languages.
+    language = models.CharField(max_length=20, default="english")
+    # What matters to the space, in its maintainers' words.
+    dreaming_brief = models.TextField(blank=True)
     is_sample = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     # Moved by every write to anything in the space; see kb.caching.

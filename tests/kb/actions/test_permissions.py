@@ -471,7 +471,8 @@ def test_nobody_below_a_maintainer_changes_what_is_approved(actors, world):
 
 def test_no_action_is_missing_from_these_tables():
     """An action is a public function that takes its actor by keyword."""
-    tested, missing = Path(__file__).read_text(), []
+    tables = Path(__file__).parent.glob("test_permissions*.py")
+    tested, missing = "".join(table.read_text() for table in tables), []
     for listed in pkgutil.iter_modules(kb.actions.__path__):
         module = importlib.import_module(f"kb.actions.{listed.name}")
         for name, function in inspect.getmembers(module, inspect.isfunction):

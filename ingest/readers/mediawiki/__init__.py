@@ -1,0 +1,3 @@
+from ingest.documents import Format
+
+FORMATS: list[Format] = []

@@ -1,0 +1,1 @@
+"""What the model gateway keeps."""
