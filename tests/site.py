@@ -47,6 +47,7 @@ class Site:
             "LOREWELL_HOME": str(self.home),
             "LOREWELL_CACHE": str(cache_folder()),
             "LOREWELL_FSYNC": "off",
+            "LOREWELL_EMBEDDINGS": "off",
         }
         self.popen_options = {}
 
