@@ -9,7 +9,7 @@ from typing import IO, Any, Protocol
 
 @dataclass(frozen=True)
 class TextFile:
-    """A decoded and scrubbed file, with LF line ends and no BOM."""
+    """A decoded file, with LF line ends and no BOM."""
 
     path: str
     text: str

@@ -6,6 +6,7 @@ from ingest.readers import (
     dokuwiki,
     exported,
     gollum,
+    markdown,
     mediawiki,
     notion,
     obsidian,
@@ -26,6 +27,7 @@ FORMATS: list[Format] = [
     *gollum.FORMATS,
     *repositories.FORMATS,
     *standalone.FORMATS,
+    *markdown.FORMATS,
 ]
 
 
