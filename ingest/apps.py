@@ -14,3 +14,4 @@ class IngestConfig(AppConfig):
         register_text("ingest.ImportRun", "sealed", Treatment.DISCARD)
         register_text("ingest.ImportedPage", "key content parent_key", Treatment.REWRITE)
         declare_content_free("ingest.ImportedPage", "status", holds="a fixed word")
+        declare_content_free("ingest.ImportedPage", "remarks", holds="hashes")

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import IO, Any, Protocol
+
+from kb.stamps import NO_STAMP
+from kb.stamps import Stamp as Stamp
+from kb.stamps import Version as Version
 
 
 @dataclass(frozen=True)
@@ -16,29 +19,12 @@ class TextFile:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Stamp:
-    """Who wrote something, when and why, as far as the source says. Dates have a time zone."""
-
-    author: str = ""
-    date: datetime | None = None
-    summary: str = ""
-
-
-@dataclass(frozen=True)
-class Version:
-    """An earlier state of a page, as Markdown."""
-
-    body: str
-    stamp: Stamp = Stamp()
-
-
-@dataclass(frozen=True, kw_only=True)
 class Remark:
     """A comment on a page, as Markdown."""
 
     key: str
     body: str
-    stamp: Stamp = Stamp()
+    stamp: Stamp = NO_STAMP
     # The key of the remark that this one answers.
     reply_to: str = ""
 
@@ -71,7 +57,7 @@ class Document:
     # link's name without heading or label, or a Markdown link's decoded path) to the key of a
     # document or of evidence, or the path of a file. None says that the source has no such thing.
     targets: Mapping[str, str | None] = field(default_factory=dict)
-    stamp: Stamp = Stamp()
+    stamp: Stamp = NO_STAMP
     # Oldest first, without the present version.
     history: tuple[Version, ...] = ()
     remarks: tuple[Remark, ...] = ()
@@ -89,7 +75,7 @@ class Evidence:
     path: str
     text: str
     title: str = ""
-    stamp: Stamp = Stamp()
+    stamp: Stamp = NO_STAMP
     is_restricted: bool = False
 
 

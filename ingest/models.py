@@ -38,3 +38,9 @@ class ImportedPage(models.Model):
     status = models.CharField(max_length=12)
     parent_key = models.TextField(blank=True)
     position = models.IntegerField()
+    # The date that the source gave it. Versions after that are new to the next import.
+    date = models.DateTimeField(null=True)
+    # A hash of each remark, by a hash of its key.
+    remarks = models.JSONField(default=dict)
+    # The import found it gone from the source.
+    is_removed = models.BooleanField(default=False)

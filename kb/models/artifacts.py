@@ -8,7 +8,7 @@ from django.urls import reverse
 from kb.content import Content
 from kb.errors import NotAllowed
 from kb.models.accounts import Space, Token, User
-from kb.models.base import PublicModel, Via
+from kb.models.base import PublicModel, StampedModel, Via
 from kb.models.evidence import Snapshot, Source
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ class Status(models.TextChoices):
     SUPERSEDED = "superseded"
     REJECTED = "rejected"
     RETIRED = "retired"
+    # Imported into a workshop item, and not yet in the library.
+    STAGED = "staged"
 
 
 # The few pages that may wait for review. Every page view counts them, through a partial index.
@@ -92,6 +94,8 @@ class Artifact(PublicModel, ContentModel):
     # An imported page's relative links are read from its path in its source.
     source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="artifacts")
     path = models.TextField(blank=True)
+    # Its source no longer has it, and nobody has said yet that it should stay.
+    left_source = models.BooleanField(default=False)
     # What links can call it; see kb.linking.names.
     names = ArrayField(models.TextField(), default=list)
     updated_at = models.DateTimeField()
@@ -126,7 +130,7 @@ class Artifact(PublicModel, ContentModel):
         return (self.approved if actor.is_agent else None) or self.head_revision
 
 
-class Revision(ContentModel):
+class Revision(ContentModel, StampedModel):
     artifact = models.ForeignKey(Artifact, models.CASCADE, related_name="revisions")
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     token = models.ForeignKey(Token, models.SET_NULL, null=True, related_name="+")
@@ -134,6 +138,8 @@ class Revision(ContentModel):
     summary = models.TextField(blank=True)
     # The file that an import converted.
     snapshot = models.ForeignKey(Snapshot, models.SET_NULL, null=True, related_name="revisions")
+    # From the source's own history. It was never the head here, so has no link rows.
+    is_from_history = models.BooleanField(default=False)
     changeset = models.ForeignKey("ChangeSet", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 

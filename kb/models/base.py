@@ -1,4 +1,5 @@
 import secrets
+from datetime import datetime
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from django.db import models
@@ -26,6 +27,21 @@ class PublicModel(models.Model):
 
     class Meta:
         abstract = True
+
+
+class StampedModel(models.Model):
+    """Who wrote it in the source that it was imported from, and when."""
+
+    source_author = models.TextField(blank=True, default="")
+    source_date = models.DateTimeField(null=True)
+    created_at: "models.DateTimeField[datetime, datetime]"
+
+    class Meta:
+        abstract = True
+
+    @property
+    def written_at(self) -> datetime:
+        return self.source_date or self.created_at
 
 
 class SpaceQuerySet(models.QuerySet[_Model]):

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from kb.models.accounts import User
 from kb.models.artifacts import Artifact
-from kb.models.base import PublicModel, Via
+from kb.models.base import PublicModel, StampedModel, Via
 from kb.models.evidence import Attachment, Snapshot
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class CommentQuerySet(models.QuerySet["Comment"]):
         return self.filter(_on_visible_page(actor))
 
 
-class Comment(PublicModel):
+class Comment(PublicModel, StampedModel):
     artifact = models.ForeignKey(Artifact, models.CASCADE, related_name="comments")
     # The comment that opened the thread; null for that one itself.
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="replies")
@@ -41,6 +41,9 @@ class Comment(PublicModel):
     # A deleted comment stays, emptied, only while it has replies.
     is_deleted = models.BooleanField(default=False)
     resolved_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # For an imported comment: a hash of its id in the source, and the import that brought it.
+    source_key = models.CharField(max_length=64, blank=True, default="")
+    changeset = models.ForeignKey("ChangeSet", models.SET_NULL, null=True, related_name="+")
 
     objects = CommentQuerySet.as_manager()
 

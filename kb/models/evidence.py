@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from kb.models.accounts import Space
-from kb.models.base import PublicModel, SpaceQuerySet
+from kb.models.base import PublicModel, SpaceQuerySet, StampedModel
 
 
 class Source(PublicModel):
@@ -16,6 +16,10 @@ class Source(PublicModel):
     # Where it was last read from, without credentials.
     locator = models.TextField()
     commit = models.CharField(max_length=64, blank=True)
+    # Set on the source in a private space that holds what this other one restricted.
+    restricted_part_of = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
+    # The workshop item in which its pages were last staged.
+    staged_in = models.ForeignKey("Artifact", models.SET_NULL, null=True, related_name="+")
 
     objects = SpaceQuerySet.as_manager()
 
@@ -23,7 +27,7 @@ class Source(PublicModel):
         return reverse("source", args=[self.pk])
 
 
-class Snapshot(PublicModel):
+class Snapshot(PublicModel, StampedModel):
     """One text file of a source as it was imported, already scrubbed."""
 
     space = models.ForeignKey(Space, models.CASCADE, related_name="+")
@@ -34,6 +38,12 @@ class Snapshot(PublicModel):
     commit = models.CharField(max_length=64, blank=True)
     # False once a later import has found the file changed.
     is_current = models.BooleanField(default=True)
+    # It is searched in its own right, such as a thread. Otherwise it is a page's original.
+    is_evidence = models.BooleanField(default=False)
+    title = models.TextField(blank=True, default="")
+    # The imports that brought and ended it, so that undoing either can put things back.
+    stored_in = models.ForeignKey("ChangeSet", models.SET_NULL, null=True, related_name="+")
+    ended_in = models.ForeignKey("ChangeSet", models.SET_NULL, null=True, related_name="+")
 
     objects = SpaceQuerySet.as_manager()
 

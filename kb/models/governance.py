@@ -21,6 +21,8 @@ class ChangeSet(PublicModel):
     kind = models.CharField(max_length=10, choices=Kind)
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     undone_by = models.OneToOneField("self", models.SET_NULL, null=True, related_name="undoes")
+    # An import's restricted pages are a change set in their private space, undone with the rest.
+    part_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="parts")
 
     objects = SpaceQuerySet.as_manager()
 
