@@ -4,7 +4,7 @@ import os
 import signal
 import subprocess
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -31,14 +31,18 @@ class GitFailed(InvalidInput):
 
 @contextmanager
 def start_git(
-    arguments: Sequence[str], *, cwd: Path, protocols: Sequence[str] = ()
+    arguments: Sequence[str],
+    *,
+    cwd: Path,
+    protocols: Sequence[str] = (),
+    environment: Mapping[str, str] = os.environ,
 ) -> Iterator[subprocess.Popen[bytes]]:
     """With no `protocols`, git cannot fetch, as it would for a partial clone's missing file."""
     try:
         process = subprocess.Popen(
             ["git", *(word for setting in _SETTINGS for word in ("-c", setting)), *arguments],
             cwd=cwd,
-            env=_environment(protocols),
+            env=_environment(environment, protocols),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -61,10 +65,11 @@ def run_git(
     *,
     cwd: Path,
     protocols: Sequence[str] = (),
+    environment: Mapping[str, str] = os.environ,
     check_progress: Callable[[], None] = lambda: None,
 ) -> bytes:
     deadline = time.monotonic() + limits.GIT_SECONDS
-    with start_git(arguments, cwd=cwd, protocols=protocols) as process:
+    with start_git(arguments, cwd=cwd, protocols=protocols, environment=environment) as process:
         while (left := deadline - time.monotonic()) > 0:
             try:
                 output, errors = process.communicate(timeout=min(left, _POLL_SECONDS))
@@ -77,10 +82,10 @@ def run_git(
     raise GitFailed(f"git did not finish in {limits.GIT_SECONDS} seconds")
 
 
-def _environment(protocols: Sequence[str]) -> dict[str, str]:
+def _environment(given: Mapping[str, str], protocols: Sequence[str]) -> dict[str, str]:
     inherited = {
         name: value
-        for name, value in os.environ.items()
+        for name, value in given.items()
         if not name.startswith("GIT_") or name.startswith(_INHERITED)
     }
     return inherited | {

@@ -68,6 +68,11 @@ class ContentModel(models.Model):
         """An index that stands for a folder of an import, and only holds other pages."""
         return self.kind == "index" and self.fields.get("folder") is True
 
+    @property
+    def is_report(self) -> bool:
+        """What an import wrote about itself. It names many pages, and is about none of them."""
+        return self.kind == "review" and self.fields.get("import_report") is True
+
 
 class ArtifactQuerySet(models.QuerySet["Artifact"]):
     def visible_to(self, actor: "Actor", *, with_trash: bool = False) -> Self:
@@ -75,7 +80,11 @@ class ArtifactQuerySet(models.QuerySet["Artifact"]):
         return visible if with_trash else visible.filter(trashed_at=None)
 
     def without_folders(self) -> Self:
-        return self.exclude(kind="index", fields__contains={"folder": True})
+        """Import reports are left out too: neither counts as a page."""
+        return self.exclude(kind="index", fields__contains={"folder": True}).without_reports()
+
+    def without_reports(self) -> Self:
+        return self.exclude(kind="review", fields__contains={"import_report": True})
 
 
 class Artifact(PublicModel, ContentModel):

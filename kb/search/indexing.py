@@ -50,7 +50,7 @@ def _wanted(artifact: Artifact) -> tuple[str, str, dict[str, PageText]]:
 
 
 def _searchable_text(space_id: int, page: Artifact | Revision) -> PageText | None:
-    if page.is_folder and not page.body.strip():
+    if page.is_report or (page.is_folder and not page.body.strip()):
         return None
     return PageText(
         kind=page.kind,

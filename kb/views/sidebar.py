@@ -56,7 +56,8 @@ def sidebar_for(actor: Actor, space: Space, page: Artifact | None) -> Sidebar:
 
 def library_pages(actor: Actor, space: Space) -> ArtifactQuerySet:
     pages = Artifact.objects.visible_to(actor).filter(space=space)
-    return pages.exclude(kind__in=kinds_outside_library()).exclude(status=Status.REJECTED)
+    in_tree = pages.without_reports().exclude(kind__in=kinds_outside_library())
+    return in_tree.exclude(status=Status.REJECTED)
 
 
 def tree_html(
