@@ -1,0 +1,60 @@
+"""Text to a docutils tree, with every way to the disk and the network shut."""
+
+import copy
+import html.entities
+import re
+
+from docutils import frontend, nodes, utils
+from docutils.parsers import rst
+from docutils.parsers.rst import directives, roles
+from docutils.transforms import references
+
+from ingest.readers.rst.directives import directive_named
+from ingest.readers.rst.nodes import Context
+from ingest.readers.rst.roles import any_role
+from kb.errors import InvalidInput
+
+# docutils has one registry for the process and no hook for names that it does not know, so the
+# two look-ups are replaced, as Sphinx does. `raw` and docutils' own `include` become unreachable.
+directives.directive = lambda name, *_: (directive_named(name), [])  # type: ignore[assignment]
+roles.role = lambda *_: (any_role, [])  # type: ignore[assignment]
+
+_SETTINGS = frontend.get_default_settings(rst.Parser)
+_SETTINGS.file_insertion_enabled = _SETTINGS.raw_enabled = _SETTINGS.warning_stream = False
+_SETTINGS.report_level = _SETTINGS.halt_level = 5
+_TRANSFORMS = [
+    references.Substitutions,
+    references.SectionIDs,
+    references.PropagateTargets,
+    references.AnonymousHyperlinks,
+    references.IndirectHyperlinks,
+    references.Footnotes,
+    references.ExternalTargets,
+    references.InternalTargets,
+]
+# docutils' search for inline markup slows with the square of a line's length.
+MAX_LINE = 50_000
+
+
+def parse(text: str, context: Context) -> nodes.document:
+    longest = max(map(len, text.expandtabs().split("\n")))
+    if longest > MAX_LINE:
+        raise InvalidInput(f"A line has more than {MAX_LINE:,} characters, the limit for reST.")
+    settings = copy.copy(_SETTINGS)
+    # This also bounds what substitutions of substitutions can grow to.
+    settings.line_length_limit = max(settings.line_length_limit, longest)
+    settings.lorewell = context
+    document = utils.new_document(context.path, settings)
+    rst.Parser().parse(text, document)
+    _define_characters(document, text)
+    document.transformer.add_transforms(_TRANSFORMS)
+    document.transformer.apply_transforms()
+    return document
+
+
+def _define_characters(document: nodes.document, text: str) -> None:
+    """|copy|, |mdash| and the like, which `include:: <isonum.txt>` would define."""
+    for name in set(re.findall(r"\|(\w+)\|", text)) - document.substitution_defs.keys():
+        if character := html.entities.html5.get(f"{name};"):
+            definition = nodes.substitution_definition("", character, names=[name])
+            document.note_substitution_def(definition, name)
