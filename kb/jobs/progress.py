@@ -2,11 +2,17 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from kb.errors import LorewellError
 from kb.models import Job
 
 T = TypeVar("T")
 Listener = Callable[[str, int, int], None]
 _SECONDS_BETWEEN_REPORTS = 0.3
+
+
+class Cancelled(LorewellError):
+    def __init__(self) -> None:
+        super().__init__("It was cancelled. What it had finished is kept.")
 
 
 class Progress:
@@ -18,13 +24,15 @@ class Progress:
         self._reported_at = 0.0
 
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:
-        """`stage` is wording from the code, never a title or a path."""
+        """`stage` is wording from the code, never a title or a path. May raise Cancelled."""
         job, now = self._job, time.monotonic()
         is_milestone = stage != job.stage or done == total
         if not is_milestone and now - self._reported_at < _SECONDS_BETWEEN_REPORTS:
             return
         job.stage, job.done, job.total, self._reported_at = stage, done, total, now
-        job.save(update_fields=["stage", "done", "total"])
+        carrying_on = Job.objects.filter(pk=job.pk, is_cancelling=False)
+        if not carrying_on.update(stage=stage, done=done, total=total):
+            raise Cancelled
         if self._listener:
             self._listener(stage, done, total)
 

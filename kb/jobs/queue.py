@@ -30,6 +30,26 @@ def trigger(job: Job) -> None:
     async_task("kb.jobs.running.run_triggered", job.pk, cluster=kind.cluster if kind else None)
 
 
+@transaction.atomic
+def cancel_job(job: Job) -> None:
+    """The caller checks permission. One that waits ends here, and one that runs ends itself."""
+    unfinished = Job.objects.filter(pk=job.pk, finished_at=None)
+    unfinished.update(is_cancelling=True)
+    waiting = unfinished.filter(state=Job.State.QUEUED)
+    waiting.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    job.refresh_from_db()
+
+
+@transaction.atomic
+def requeue(job: Job, *, requested_by: User | None) -> None:
+    """Runs a job that is over again, with its change set and a fresh count of attempts."""
+    job.state, job.requested_by, job.finished_at = Job.State.QUEUED, requested_by, None
+    job.is_cancelling, job.attempts, job.error = False, 0, ""
+    job.stage, job.done, job.total = "", 0, 0
+    job.save()
+    trigger(job)
+
+
 def trigger_next(space_id: int) -> None:
     """A trigger that found the space busy was dropped, so whoever leaves wakes the next job."""
     waiting = Job.objects.filter(space_id=space_id, state=Job.State.QUEUED, in_foreground=False)

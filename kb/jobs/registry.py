@@ -17,6 +17,8 @@ class JobKind:
     most_attempts: int = 3
     # Requested for every space each night.
     nightly: bool = False
+    # The dotted path of a function that is called each minute, to request it where it is due.
+    each_minute: str = ""
     # Told once that the job has failed for good, with a message fit to show.
     on_failure: Callable[[Job, str], None] | None = None
 

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, ExitStack
 from django.utils import timezone
 
 from kb.errors import LorewellError
-from kb.jobs.progress import Listener, Progress
+from kb.jobs.progress import Cancelled, Listener, Progress
 from kb.jobs.queue import trigger_next
 from kb.jobs.registry import JOB_KINDS, Work
 from kb.locks import session_lock
@@ -63,6 +63,9 @@ def run_now(
 
 def give_up(job: Job, error: BaseException | None) -> None:
     """No error means that the job's process died."""
+    if isinstance(error, Cancelled | KeyboardInterrupt):
+        _finish(job, Job.State.CANCELLED)
+        return
     job.error = type(error).__name__ if error else "ProcessDied"
     _finish(job, Job.State.FAILED)
     if (kind := JOB_KINDS.get(job.kind)) and kind.on_failure:
@@ -100,8 +103,10 @@ def _start(job: Job) -> None:
     # Committed before the work, since a killed worker could not count its own attempt.
     job.attempts += 1
     job.error = ""
-    job.state, job.started_at = Job.State.RUNNING, timezone.now()
-    job.save()
+    job.state, job.started_at, job.finished_at = Job.State.RUNNING, timezone.now(), None
+    # A request to cancel may have come since the row was read.
+    started = ["attempts", "error", "state", "started_at", "finished_at"]
+    job.save(update_fields=None if job.in_foreground else started)
 
 
 def _finish(job: Job, state: Job.State) -> None:

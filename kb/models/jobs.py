@@ -13,6 +13,7 @@ class Job(PublicModel):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
 
     space = models.ForeignKey(Space, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20)
@@ -21,6 +22,8 @@ class Job(PublicModel):
     requested_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     # Run by a command in its own process, so no worker picks it up.
     in_foreground = models.BooleanField(default=False)
+    # Someone has asked it to stop, which it does when it next reports its progress.
+    is_cancelling = models.BooleanField(default=False)
     changeset = models.ForeignKey(ChangeSet, models.SET_NULL, null=True, related_name="jobs")
 
     stage = models.CharField(max_length=60, blank=True)
@@ -39,4 +42,4 @@ class Job(PublicModel):
 
     @property
     def is_over(self) -> bool:
-        return self.state in (self.State.DONE, self.State.FAILED)
+        return self.state in (self.State.DONE, self.State.FAILED, self.State.CANCELLED)
