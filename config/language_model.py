@@ -2,6 +2,48 @@
 
 from typing import Any
 
+from config.errors import StartupError
+from config.public_address import setting, split_url
+
+_OPENAI = "https://api.openai.com/v1"
+
 
 def language_model_settings() -> dict[str, Any]:
-    return {}
+    """`model` is empty on a site without one."""
+    api_key = setting("LOREWELL_LLM_API_KEY")
+    if not (api_key.isascii() and api_key.isprintable()):
+        raise StartupError("LOREWELL_LLM_API_KEY has a character that no key has. Copy it again.")
+    # The wiki's text leaves the site only for a host that was named, or whose key was given.
+    base_url = _base_url() or (_OPENAI if api_key else "")
+    model = setting("LOREWELL_LLM_MODEL") if base_url else ""
+    if base_url and not model and setting("LOREWELL_EMBEDDINGS").lower() != "openai":
+        raise StartupError("Set LOREWELL_LLM_MODEL to the name of the language model to use.")
+    return {
+        "base_url": base_url,
+        "model": model,
+        "api_key": api_key,
+        "daily_tokens": _whole_number("LOREWELL_LLM_DAILY_TOKENS", 1_000_000, least=0),
+        "timeout": _whole_number("LOREWELL_LLM_TIMEOUT", 60, least=1),
+    }
+
+
+def _base_url() -> str:
+    if not (text := setting("LOREWELL_LLM_BASE_URL")):
+        return ""
+    url = split_url(text)
+    is_plain = text.isascii() and text.isprintable() and not set(text) & set("@?#")
+    if not (url and url.scheme in ("http", "https") and is_plain):
+        # Without the value, which may hold a password.
+        raise StartupError(
+            "LOREWELL_LLM_BASE_URL must look like http://localhost:8080/v1. "
+            "A key goes in LOREWELL_LLM_API_KEY."
+        )
+    return text.rstrip("/").removesuffix("/chat/completions")
+
+
+def _whole_number(name: str, default: int, *, least: int) -> int:
+    if not (digits := setting(name).replace(",", "").replace("_", "")):
+        return default
+    if not digits.isdecimal() or len(digits) > 10 or int(digits) < least:
+        raise StartupError(f"{name} must be a whole number from {least}, such as {default}.")
+    return int(digits)

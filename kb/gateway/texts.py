@@ -1,0 +1,31 @@
+"""Cleaning the strings that go to the model and come back from it."""
+
+import re
+from typing import Any
+
+from kb.scrubbing import scrub
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# A server may read `<|im_start|>`, `</s>` or `[INST]` in a message as the start of another one.
+_TURN_MARKER = re.compile(
+    r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>|</?SYS>>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])"
+)
+
+
+def for_model(value: Any) -> Any:
+    return _each_string(value, is_outgoing=True)
+
+
+def from_model(value: Any) -> Any:
+    return _each_string(value, is_outgoing=False)
+
+
+def _each_string(value: Any, *, is_outgoing: bool) -> Any:
+    if isinstance(value, dict):
+        return {key: _each_string(item, is_outgoing=is_outgoing) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_each_string(item, is_outgoing=is_outgoing) for item in value]
+    if not isinstance(value, str):
+        return value
+    text = scrub(_UNSTORABLE.sub("", value)).text
+    return _TURN_MARKER.sub(r"\g<0> ", text) if is_outgoing else text
