@@ -28,14 +28,14 @@ class UnreadableMetadata(ValueError):
     pass
 
 
-def parse_yaml(source: str) -> dict[str, Any]:
+def parse_yaml(source: str, *, ignore_tags: bool = False) -> dict[str, Any]:
     _check_size(source)
     try:
         with warnings.catch_warnings(action="ignore"):
             root = YAML(typ="safe", pure=True).compose(source)
     except (YAMLError, RecursionError, ValueError, OverflowError, AssertionError) as error:
         raise UnreadableMetadata from error
-    values = {} if root is None else _NodeReader().read(root, depth=0)
+    values = {} if root is None else _NodeReader(ignore_tags).read(root, depth=0)
     if not isinstance(values, dict):
         raise UnreadableMetadata
     return values
@@ -55,13 +55,14 @@ def _check_size(source: str) -> None:
 
 
 class _NodeReader:
-    def __init__(self) -> None:
+    def __init__(self, ignore_tags: bool) -> None:
+        self._ignore_tags = ignore_tags
         self._room = _MAX_EXPANDED
 
     def read(self, node: Any, depth: int) -> Any:
         tag = str(node.tag).removeprefix("tag:yaml.org,2002:")
         self._room -= 1 + (len(node.value) if isinstance(node, ScalarNode) else 0)
-        if depth > MAX_DEPTH or self._room < 0 or tag not in _PLAIN_TAGS:
+        if depth > MAX_DEPTH or self._room < 0 or not (self._ignore_tags or tag in _PLAIN_TAGS):
             raise UnreadableMetadata
         if isinstance(node, SequenceNode):
             return [self.read(item, depth + 1) for item in node.value]

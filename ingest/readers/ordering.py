@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Mapping
 
-from ingest.readers.file_types import is_index, is_readable
+from ingest.readers.file_types import is_index
 from ingest.readers.frontmatter import Frontmatter
 
 _NaturalKey = list[tuple[str, int]]
@@ -25,7 +25,7 @@ def in_reading_order(paths: Iterable[str], positions: Mapping[str, float]) -> li
         names = path.split("/")
         return [
             (
-                not (is_index(name) and is_readable(name)),
+                not (is_index(name) and depth == len(names)),
                 known.get("/".join(names[:depth]), math.inf),
                 name.startswith("."),
                 _natural(posixpath.splitext(name)[0] if depth == len(names) else name),

@@ -1,5 +1,4 @@
-import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ingest.documents import Document, Skipped, TextFile
@@ -9,9 +8,7 @@ from ingest.readers.frontmatter import split_frontmatter
 from ingest.readers.ordering import in_reading_order, stated_position
 from ingest.readers.pages import read_page
 from ingest.readers.rules import Rule, holds_rules, read_rules, without_repeats
-from kb.errors import InvalidInput
-
-logger = logging.getLogger(__name__)
+from ingest.readers.texts import or_skipped
 
 
 @dataclass(frozen=True)
@@ -20,9 +17,14 @@ class _Reading:
     position: float | None = None
 
 
-def read_documents(files: Sequence[TextFile]) -> list[Document | Skipped]:
-    """Every file's documents, or the reason it has none, in reading order."""
-    readings = {file.path: _read_or_skip(file) for file in files}
+def read_documents(
+    files: Sequence[TextFile], *, converted: Collection[str] = ()
+) -> list[Document | Skipped]:
+    """Every file's documents, or the reason it has none, in reading order.
+
+    The text of those in `converted` is Markdown, whatever their names say.
+    """
+    readings = {file.path: _read_or_skip(file, file.path in converted) for file in files}
     positions = {path: r.position for path, r in readings.items() if r.position is not None}
     contents = {path: readings[path].content for path in in_reading_order(readings, positions)}
     decisions = link_decisions([item for item in contents.values() if isinstance(item, Record)])
@@ -37,20 +39,13 @@ def read_documents(files: Sequence[TextFile]) -> list[Document | Skipped]:
     return results
 
 
-def _read_or_skip(file: TextFile) -> _Reading:
-    if not is_readable(file.path):
+def _read_or_skip(file: TextFile, is_converted: bool) -> _Reading:
+    if not (is_converted or is_readable(file.path)):
         return _Reading(Skipped(file.path, "Not a Markdown file."))
     if not file.text.strip():
         return _Reading(Skipped(file.path, "The file is empty."))
-    try:
-        return _read(file)
-    except InvalidInput as error:
-        return _Reading(Skipped(file.path, str(error)))
-    except Exception as error:
-        # One file must not stop an import. The error's message could quote the file's text.
-        cause = type(error).__name__
-        logger.warning("A reader failed with %s", cause)
-        return _Reading(Skipped(file.path, f"The file could not be read as Markdown ({cause})."))
+    reading = or_skipped(file.path, "Markdown", lambda: _read(file))
+    return _Reading(reading) if isinstance(reading, Skipped) else reading
 
 
 def _read(file: TextFile) -> _Reading:

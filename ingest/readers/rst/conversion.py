@@ -33,10 +33,12 @@ def _listed(contents: Contents) -> str:
 class Converted:
     # The heading that the document opens with, which is not in the body. It may be empty.
     title: str
+    first_heading: str
     draft: str
     pending: tuple[Reference | Contents, ...]
     places: dict[tuple[str, str], Place]
-    included: tuple[str, ...]
+    # Each included file, and whether all of it is shown.
+    included: tuple[tuple[str, bool], ...]
     unconverted: tuple[str, ...]
 
     @property
@@ -66,12 +68,14 @@ def rst_to_markdown(text: str) -> Converted:
     return convert(text, path="document")
 
 
-def convert(text: str, *, path: str, include: Include | None = None) -> Converted:
+def convert(
+    text: str, *, path: str, include: Include | None = None, has_title: bool = True
+) -> Converted:
     """Raises InvalidInput for text that is past a limit."""
     context = Context(path, include)
     try:
         document = parse(text.replace(MARK, ""), context)
-        title = _title_section(document)
+        title = _title_section(document) if has_title else None
         anchors = find_anchors(document, title)
         inlines = Inlines(document, lambda id_: anchors.by_id.get(id_, Place("", "")).anchor)
         children = [n for c in document.children for n in (c.children[1:] if c is title else [c])]
@@ -80,8 +84,11 @@ def convert(text: str, *, path: str, include: Include | None = None) -> Converte
         raise InvalidInput("The reStructuredText is nested too deeply to convert.") from None
     if len(draft) > MAX_CHARACTERS:
         raise InvalidInput(f"The page comes to more than {MAX_CHARACTERS:,} characters, the limit.")
+    first = document.next_node(nodes.section)
+    heading = " ".join(plain_text(first[0]).split()) if first else ""
     return Converted(
-        title=" ".join(plain_text(title.children[0]).split()) if title else "",
+        title=heading if title else "",
+        first_heading=heading,
         draft=f"{draft}\n" if draft else "",
         pending=tuple(map(_pending, inlines.references)),
         places=anchors.by_name,

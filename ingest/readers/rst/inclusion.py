@@ -28,12 +28,12 @@ def include(call: Call) -> list[nodes.Node]:
     is_code = call.name == "literalinclude" or bool({"literal", "code"} & call.options.keys())
     if not found or (found[0] in chain and not is_code):
         return call.unconverted()
-    path, text = found[0], _excerpt(found[1], call.options, by_line=call.name == "literalinclude")
+    path, text = found[0], excerpt(found[1], call.options, by_line=call.name == "literalinclude")
     context.included_characters += len(text or "")
     is_too_much = len(context.included) >= MAX_INCLUDES
     if text is None or is_too_much or context.included_characters > MAX_CHARACTERS:
         return call.unconverted()
-    context.included.append(path)
+    context.included.append((path, text == found[1] and not is_code))
     if is_code:
         named = call.options.get("language") or call.options.get("code")
         code = nodes.literal_block(language=named or posixpath.splitext(path)[1][1:], code=text)
@@ -45,7 +45,7 @@ def include(call: Call) -> list[nodes.Node]:
     return []
 
 
-def _excerpt(text: str, options: dict[str, str], *, by_line: bool) -> str | None:
+def excerpt(text: str, options: dict[str, str], *, by_line: bool) -> str | None:
     """None if the file lacks the part that the options ask for."""
     if name := options.get("pyobject"):
         text = _definition(text, name)

@@ -53,7 +53,7 @@ class Context:
     default_role: str = ""
     module: str = ""
     enclosing: str = ""
-    included: list[str] = field(default_factory=list)
+    included: list[tuple[str, bool]] = field(default_factory=list)
     included_characters: int = 0
 
     @property

@@ -1,0 +1,90 @@
+"""A whole repository: its sites, its other pages, and its source files."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ingest.documents import Document, Evidence, Files, Item, Skipped, TextFile
+from ingest.readers.addresses import joined, linked_paths
+from ingest.readers.file_types import is_readable, is_rule_file
+from ingest.readers.reading import read_documents
+from ingest.readers.repositories import mkdocs, sphinx
+from ingest.readers.repositories.sites import Site
+from ingest.readers.repositories.source_files import holds_credentials, is_code, read_source_files
+from ingest.readers.repositories.tree import Tree, tree_of
+from ingest.readers.texts import text_file
+
+
+def read_repository(files: Files) -> Iterator[Item]:
+    tree = tree_of(files)
+    yield from tree.skipped
+    sites = _sites(tree)
+    shown_in = _shown_elsewhere(sites)
+    for path, page in shown_in.items():
+        yield Skipped(path, f"Its text is in {page}, which includes it.")
+    yield from (item for site in sites for item in site.skipped if item.path not in shown_in)
+
+    texts = [file for site in sites for file in site.texts if file.path not in shown_in]
+    results = read_documents(texts, converted={file.path for file in texts})
+    yield from (result for result in results if isinstance(result, Skipped))
+    pages = {result.key: result for result in results if isinstance(result, Document)}
+    for site in sites:
+        site.finish(pages)
+
+    kept = {path for site in sites for path in site.inclusions.used}
+    kept |= tree.paths if any(map(is_code, tree.paths)) else set()
+    not_pages = kept - {path for site in sites for path in site.paths} | shown_in.keys()
+    # What each link to one of these files should open instead of a copy of the file.
+    stand_ins: dict[str, str | None] = dict.fromkeys(tree.ignored)
+    for item in read_source_files(files, sorted(not_pages)):
+        yield item
+        if isinstance(item, Evidence):
+            stand_ins[item.path] = shown_in.get(item.path, item.key)
+        elif holds_credentials(item.path):
+            stand_ins[item.path] = None
+    yield from (_with_stand_ins(page, stand_ins) for page in pages.values())
+
+
+def _sites(tree: Tree) -> list[Site]:
+    """Each page is in one. The last holds the Markdown that is in no real site."""
+    sites: list[Site] = []
+    taken: set[str] = set()
+    configurations = filter(mkdocs.is_configuration, tree.paths)
+    for path in sorted(configurations, key=lambda path: (-path.count("/"), path)):
+        sites.append(mkdocs.read_site(tree, path, taken=taken))
+        taken |= sites[-1].paths
+    for project in sphinx.find_projects(tree):
+        paths = [path for path in project.paths if path not in taken and not is_rule_file(path)]
+        sites.append(sphinx.read_project(tree, replace(project, paths=paths)))
+        taken |= sites[-1].paths
+    rest = [text_file(tree.files, path) for path in sorted(tree.paths - taken) if is_readable(path)]
+    texts = [file for file in rest if isinstance(file, TextFile)]
+    return [*sites, Site(texts, [file for file in rest if isinstance(file, Skipped)])]
+
+
+def _shown_elsewhere(sites: list[Site]) -> dict[str, str]:
+    """A CHANGES.rst that a site includes would otherwise be imported twice."""
+    pages = {path for site in sites for path in site.paths}
+    whole = {path: page for site in sites for path, page in site.inclusions.whole.items()}
+    own = {
+        file.path
+        for site in sites
+        for file in site.texts
+        if site.is_published and file.path in site.inclusions.whole
+    }
+    return {
+        path: page
+        for path, page in sorted(whole.items())
+        if path in pages and path not in own and page not in whole and not is_rule_file(path)
+    }
+
+
+def _with_stand_ins(page: Document, stand_ins: dict[str, str | None]) -> Document:
+    if not stand_ins:
+        return page
+    targets = dict(page.targets)
+    for written in sorted(linked_paths(page.body)):
+        path = targets.get(written) or joined(posixpath.dirname(page.path), written)
+        if path in stand_ins:
+            targets[written] = stand_ins[path]
+    return replace(page, targets=targets)
