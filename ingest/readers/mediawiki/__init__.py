@@ -1,3 +1,6 @@
-from ingest.documents import Format
+"""MediaWiki's XML dumps."""
 
-FORMATS: list[Format] = []
+from ingest.documents import Format
+from ingest.readers.mediawiki.reader import detect, read
+
+FORMATS = [Format(name="mediawiki", label="MediaWiki XML dump", detect=detect, read=read)]
