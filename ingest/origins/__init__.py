@@ -1,4 +1,4 @@
-"""Where an import's files come from. Nothing in an origin is ever executed or unpacked to disk."""
+"""Where an import's files come from. None is ever executed, or unpacked under its own name."""
 
 from ingest.origins.git_urls import is_git_url
 from ingest.origins.opening import open_origin

@@ -1,4 +1,4 @@
-"""The names in a zip archive, as the people who made it saw them."""
+"""The names in an archive, as the people who made it saw them."""
 
 import posixpath
 import re
@@ -17,11 +17,9 @@ _NON_LATIN_ENCODINGS = ["gb18030", "cp932", "cp949", "big5", "cp866"]
 _SOURCE_FOLDERS = frozenset({"src", "lib", "app", "apps", "packages", "tests"})
 
 
-def member_paths(members: Sequence[ZipInfo], archive_name: str) -> list[str]:
+def member_paths(members: Sequence[ZipInfo]) -> list[str]:
     """One path per member. A folder's ends in a slash; one that leaves the source begins so."""
-    paths = [_normalise(name) for name in _decode_names(members)]
-    wrapper = _wrapping_folder(paths, archive_name)
-    return [path.removeprefix(wrapper) or "./" for path in paths]
+    return [normal_path(name) for name in _decode_names(members)]
 
 
 def _decode_names(members: Sequence[ZipInfo]) -> list[str]:
@@ -66,7 +64,7 @@ def _letters(names: bytes, encoding: str) -> int:
     return len(re.findall("[à-ÿß]|(?<![a-z])[À-Þ]", names.decode(encoding, "ignore")))
 
 
-def _normalise(name: str) -> str:
+def normal_path(name: str) -> str:
     name = name.replace("\\", "/")
     path = posixpath.normpath(name)
     if re.match(r"[A-Za-z]:/", path):
@@ -74,7 +72,7 @@ def _normalise(name: str) -> str:
     return f"{path}/" if name.endswith("/") else path
 
 
-def _wrapping_folder(paths: Sequence[str], archive_name: str) -> str:
+def wrapping_folder(paths: Sequence[str], archive_name: str) -> str:
     tops = {
         "".join(path.partition("/")[:2])
         for path in paths

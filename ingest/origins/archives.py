@@ -1,111 +1,180 @@
-"""Zip archives, read member by member."""
+"""Whatever is packed: zips, tars, compressed files, and archives inside archives."""
 
+import bz2
+import gzip
 import lzma
 import os
-import stat
-import struct
-import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
-from pathlib import Path
-from typing import cast
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import IO, Any
 
 from ingest.documents import Skipped
-from ingest.origins import limits
-from ingest.origins.archive_names import member_paths
-from ingest.origins.links import resolve_links
-from ingest.origins.origin import Entry, Origin
-from ingest.origins.selection import build_origin
+from ingest.origins import exclusions, limits, zips
+from ingest.origins.archive_names import wrapping_folder
+from ingest.origins.expansion import Expansion, OverLimit, guarded, view_of
+from ingest.origins.origin import Entry, Kind, Listing, streamed_entry
+from ingest.origins.tars import is_tar, list_tar
 from kb.errors import InvalidInput
 
-_ENCRYPTED_FLAG = 0x1
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    struct.error,
-    EOFError,
-    OSError,
-    OverflowError,
-    ValueError,
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](?:1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+}
+_UNSUPPORTED = {b"7z\xbc\xaf": "7-Zip", b"Rar!\x1a\x07": "RAR", b"\x28\xb5\x2f\xfd": "Zstandard"}
+_COMPRESSED_SUFFIX = re.compile(r"(?<=.)\.(?:gz|gzip|bz2|bzip2|xz)$", re.IGNORECASE)
+_ARCHIVE_SUFFIX = re.compile(
+    r"(?<=.)\.(?:zip|tgz|tbz2?|txz|tar(?:\.(?:gz|bz2|xz))?)$", re.IGNORECASE
 )
-# Each end record's signature, and the layout of the field that sizes the list of members.
-_END_RECORDS = {b"PK\x06\x06": "<40xQ", b"PK\x05\x06": "<12xI"}
-_TAIL_BYTES = 66_000
+# As Notion names them. A browser adds " (1)" to a second download.
+_PART = re.compile(
+    r"(?P<whole>.*?)[-_ .]?\bPart[-_ ]?(?P<number>\d{1,4})(?: \(\d+\))?", re.IGNORECASE
+)
+_EXPORT_FOLDER = re.compile(r"(?:.*_)?Export(?:Block)?-[0-9a-f-]{36}(?:-Part-\d+)?/")
 
 
-def is_archive(file: Path) -> bool:
-    with file.open("rb") as stream:
-        return stream.read(4) in {b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08"}
+@dataclass(frozen=True)
+class Unpacked:
+    kind: Kind
+    name: str
+    listing: Listing
 
 
-@contextmanager
-def open_archive(file: Path, file_name: str) -> Iterator[Origin]:
-    size = file.stat().st_size
-    limits.refuse_above(size, limits.MAX_ARCHIVE_BYTES, f"The archive {file_name}")
-    limits.refuse_above(
-        _listing_bytes(file), limits.MAX_ARCHIVE_LISTING_BYTES, f"The file list of {file_name}"
+def unpack(file: IO[bytes], name: str, expansion: Expansion, depth: int = 0) -> Unpacked | None:
+    """None for a file that is not packed. Its content decides, whatever its name."""
+    opening = file.read(512)
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    decompress = next(
+        (how for sign, how in _DECOMPRESSORS.items() if re.match(sign, opening)), None
     )
-    try:
-        archive = zipfile.ZipFile(file)
-    except (*_DAMAGE, NotImplementedError) as error:
-        raise InvalidInput(f"The archive {file_name} is corrupt or incomplete.") from error
-    with archive:
-        if all(member.filename.endswith(("/", "\\")) for member in archive.infolist()):
-            raise InvalidInput(f"The archive {file_name} is empty.")
-        _refuse_bomb(archive, size, file_name)
-        name = Path(file_name).stem
-        yield build_origin(_list(archive, name), kind="zip", name=name, locator=str(file))
+    is_zip = opening.startswith(zips.SIGNATURES)
+    if not (decompress or is_zip or is_tar(opening)):
+        _refuse_unsupported(opening, name)
+        return None
+    if depth >= limits.MAX_NESTING:
+        raise OverLimit(f"Archives are nested more than {limits.MAX_NESTING} deep at {name}.")
+    if not depth:
+        limits.refuse_above(size, limits.MAX_ARCHIVE_BYTES, f"The archive {name}")
+    if decompress:
+        return _decompressed(decompress(file), name, expansion, depth)
+    listing = zips.list_zip(file, name, expansion) if is_zip else list_tar(file, name, expansion)
+    if listing is None:
+        return None
+    if not listing:
+        raise InvalidInput(f"The archive {name} is empty.")
+    return Unpacked("zip" if is_zip else "tar", _ARCHIVE_SUFFIX.sub("", name), listing)
 
 
-def _listing_bytes(file: Path) -> int:
-    """Known before ZipFile builds an object for each of what may be millions of members."""
-    with file.open("rb") as stream:
-        stream.seek(max(0, stream.seek(0, os.SEEK_END) - _TAIL_BYTES))
-        tail = stream.read()
-    for signature, layout in _END_RECORDS.items():
-        start = tail.rfind(signature)
-        if 0 <= start <= len(tail) - struct.calcsize(layout):
-            return min(int(struct.unpack_from(layout, tail, start)[0]), file.stat().st_size)
-    return 0
+def contents_of(archive: Unpacked, expansion: Expansion, depth: int = 1) -> Listing:
+    """Without the folder that wraps it all, and with the archives at its top opened."""
+    if archive.kind == "file":
+        return archive.listing
+    listing = _unwrapped(archive.listing, archive.name)
+    return with_archives_opened(listing, archive.name, expansion, depth)
 
 
-def _refuse_bomb(archive: zipfile.ZipFile, size: int, file_name: str) -> None:
-    expanded = sum(member.file_size for member in archive.infolist())
-    limits.refuse_above(expanded, limits.MAX_EXPANDED_BYTES, f"The content of {file_name}")
-    if expanded > max(limits.HARMLESS_EXPANDED_BYTES, size * limits.MAX_EXPANSION_RATIO):
+def holds_only_archives(listing: Listing) -> bool:
+    paths = [item.path for item in listing if _is_content(item)]
+    return bool(paths) and all(map(_is_top_archive, paths))
+
+
+def with_archives_opened(listing: Listing, name: str, expansion: Expansion, depth: int) -> Listing:
+    """The parts of one export merge. Among other files, an archive becomes a folder and stays."""
+    wholes: dict[str, list[Entry]] = defaultdict(list)
+    for item in listing:
+        if isinstance(item, Entry) and _is_content(item) and _is_top_archive(item.path):
+            stem = _ARCHIVE_SUFFIX.sub("", item.path)
+            wholes[part["whole"] if (part := _PART.fullmatch(stem)) else stem].append(item)
+    is_all = holds_only_archives(listing)
+    result = [item for item in listing if not (is_all and _is_top_archive(item.path))]
+    for whole, parts in wholes.items():
+        is_export = is_all or any(_part_number(part.path) for part in parts)
+        try:
+            inside = _merged(parts, whole or name, expansion, depth)
+        except InvalidInput as error:
+            # Half an export must not pass for the whole of it.
+            if is_export or isinstance(error, OverLimit):
+                raise
+            result.append(Skipped(parts[0].path, str(error)))
+            continue
+        prefix = "" if is_export and len(wholes) == 1 else f"{whole or name}/"
+        result = [
+            replace(i, is_opened=True) if isinstance(i, Entry) and i in parts else i for i in result
+        ]
+        result += [_moved(item, "", prefix) for item in inside]
+    return result
+
+
+def _decompressed(stream: Any, name: str, expansion: Expansion, depth: int) -> Unpacked:
+    with guarded(stream, f"The file {name} is corrupt or incomplete.") as content:
+        file = expansion.copy(content)
+    name = _COMPRESSED_SUFFIX.sub("", name)
+    # A compressed tar is one archive, not two.
+    is_one = is_tar(file.read(512))
+    file.seek(0)
+    if inner := unpack(file, name, expansion, depth if is_one else depth + 1):
+        return inner
+    size = file.seek(0, os.SEEK_END)
+    if not size:
+        raise InvalidInput(f"The file {name} is empty.")
+    return Unpacked("file", name, [streamed_entry(name, size, lambda: view_of(file))])
+
+
+def _merged(parts: list[Entry], name: str, expansion: Expansion, depth: int) -> Listing:
+    parts = sorted(parts, key=lambda part: _part_number(part.path))
+    _refuse_if_one_is_missing(parts)
+    merged: Listing = []
+    for part in parts:
+        with part.open() as stream:
+            file = expansion.copy(stream, is_paid_for=True)
+        inner = unpack(file, part.path, expansion, depth)
+        if inner is None:
+            raise InvalidInput(f"The archive {part.path} is corrupt or incomplete.")
+        # A part may happen to hold just one real folder, so only a known wrapper comes off it.
+        wrapper = wrapping_folder([item.path for item in inner.listing], inner.name)
+        is_known = wrapper == f"{inner.name}/" or _EXPORT_FOLDER.fullmatch(wrapper)
+        merged += [_moved(item, wrapper if is_known else "", "") for item in inner.listing]
+    return contents_of(Unpacked("zip", name, merged), expansion, depth + 1)
+
+
+def _refuse_if_one_is_missing(parts: list[Entry]) -> None:
+    numbers = {_part_number(part.path) for part in parts}
+    if missing := sorted(set(range(1, max(numbers))) - numbers):
+        listed = ", ".join(map(str, missing[:20]))
         raise InvalidInput(
-            f"The archive {file_name} expands to more than {limits.MAX_EXPANSION_RATIO} times "
-            "its size; unpack it and import the folder."
+            f"The export is incomplete: it lacks part {listed}, before {parts[-1].path}."
         )
 
 
-def _list(archive: zipfile.ZipFile, name: str) -> Iterator[Entry | Skipped]:
-    members = archive.infolist()
-    files: list[Entry] = []
-    links: list[Entry] = []
-    for member, path in zip(members, member_paths(members, name), strict=True):
-        mode = member.external_attr >> 16
-        if not path.endswith("/") and not stat.S_ISDIR(mode):
-            entry = Entry(path, member.file_size, partial(_read, archive, member))
-            (links if stat.S_ISLNK(mode) else files).append(entry)
-    yield from files
-    yield from resolve_links(links, files)
+def _part_number(path: str) -> int:
+    part = _PART.fullmatch(_ARCHIVE_SUFFIX.sub("", path))
+    return int(part["number"]) if part else 0
 
 
-def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    if member.flag_bits & _ENCRYPTED_FLAG:
-        raise InvalidInput("The file is encrypted; zip it again without a password.")
-    # zipfile stops at a member's declared size, but expands each piece of bzip2 or LZMA input
-    # without bound before it checks. Small pieces keep a false size harmless.
-    step = 64 if member.compress_type in {zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA} else limits.MB
-    try:
-        with cast(zipfile.ZipExtFile, archive.open(member)) as stream:
-            stream.MIN_READ_SIZE = step
-            return b"".join(iter(partial(stream.read, step), b""))
-    except NotImplementedError as error:
-        raise InvalidInput("The file's compression method is not supported.") from error
-    except (*_DAMAGE, MemoryError) as error:
-        raise InvalidInput("The file is corrupt in the archive.") from error
+def _unwrapped(listing: Listing, name: str) -> Listing:
+    wrapper = wrapping_folder([item.path for item in listing], name)
+    return [_moved(item, wrapper, "") for item in listing] if wrapper else listing
+
+
+def _moved(item: Entry | Skipped, old_folder: str, new_folder: str) -> Entry | Skipped:
+    path = new_folder + item.path.removeprefix(old_folder)
+    if isinstance(item, Entry) and item.link_to:
+        return replace(item, path=path, link_to=new_folder + item.link_to.removeprefix(old_folder))
+    return replace(item, path=path)
+
+
+def _is_content(item: Entry | Skipped) -> bool:
+    return isinstance(item, Entry) and not exclusions.is_litter(item.path)
+
+
+def _is_top_archive(path: str) -> bool:
+    return "/" not in path and bool(_ARCHIVE_SUFFIX.search(path))
+
+
+def _refuse_unsupported(opening: bytes, name: str) -> None:
+    for signature, label in _UNSUPPORTED.items():
+        if opening.startswith(signature):
+            raise InvalidInput(f"{name} is in {label} format; unpack it, or pack it as a zip.")

@@ -6,6 +6,8 @@ KEPT_HIDDEN_FOLDERS = frozenset(
 )
 # A file of one of these names makes its folder a virtual environment.
 ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta/history")
+# Kept although their folder is left out, since they show what wrote the source.
+SIGNS = (".obsidian/app.json", ".obsidian/appearance.json", ".obsidian/core-plugins.json")
 
 _TOOL_FOLDERS = frozenset(
     {".git", ".hg", ".svn", ".lorewell", ".obsidian", ".idea", ".vscode", ".venv", ".tox"}

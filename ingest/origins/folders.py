@@ -5,12 +5,14 @@ import stat
 from collections.abc import Container, Iterator
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 from ingest.decoding import decode_mixed
 from ingest.documents import Skipped
 from ingest.origins import exclusions, limits
+from ingest.origins.expansion import guarded
 from ingest.origins.links import LEAVES_SOURCE, NOT_A_FILE
-from ingest.origins.origin import Entry
+from ingest.origins.origin import Entry, streamed_entry
 from ingest.origins.selection import HIDDEN_FOLDER
 from kb.errors import InvalidInput
 
@@ -22,7 +24,7 @@ def list_folder(root: Path, ignored: Container[Path] = ()) -> Iterator[Entry | S
 
 
 def file_entry(file: Path, path: str, *, link_to: str = "") -> Entry:
-    return Entry(path, file.stat().st_size, partial(_read, file), link_to)
+    return streamed_entry(path, file.stat().st_size, partial(_open, file), link_to)
 
 
 def _list(item: Path, root: Path, ignored: Container[Path]) -> Iterator[Entry | Skipped]:
@@ -34,7 +36,10 @@ def _list(item: Path, root: Path, ignored: Container[Path]) -> Iterator[Entry | 
         if stat.S_ISREG(mode):
             yield file_entry(item, path)
         elif exclusions.is_tool_folder(path):
-            return
+            if stat.S_ISDIR(mode):
+                signs = (sign for sign in exclusions.SIGNS if sign.startswith(f"{item.name}/"))
+                for file in filter(Path.is_file, (item.parent / sign for sign in signs)):
+                    yield from _list(file, root, ignored)
         elif stat.S_ISLNK(mode):
             yield _link(item, root)
         elif stat.S_ISDIR(mode):
@@ -74,12 +79,10 @@ def _relative(item: Path, root: Path) -> str:
     return decode_mixed(os.fsencode(item.relative_to(root).as_posix()))
 
 
-def _read(file: Path) -> bytes:
+def _open(file: Path) -> IO[bytes]:
     # The file may have become a link or a pipe since it was listed.
     flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
     try:
-        with os.fdopen(os.open(file, flags), "rb") as stream:
-            size = os.fstat(stream.fileno()).st_size
-            return stream.read(min(size, limits.MAX_FILE_BYTES + 1))
+        return guarded(os.fdopen(os.open(file, flags), "rb"), "The file cannot be read.")
     except OSError as error:
         raise InvalidInput(f"The file cannot be read: {error.strerror}.") from error

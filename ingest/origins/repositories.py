@@ -6,12 +6,14 @@ Every command names the repository with --git-dir, which also works when another
 import os
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import cache, partial
 from pathlib import Path
 
 from ingest.decoding import decode_mixed
 from ingest.documents import Skipped
+from ingest.origins import limits
+from ingest.origins.commits import Commits
 from ingest.origins.folders import list_folder
 from ingest.origins.git_commands import GitFailed, run_git, start_git
 from ingest.origins.links import resolve_links
@@ -26,7 +28,7 @@ def is_bare_repository(folder: Path) -> bool:
     return (folder / "HEAD").is_file() and (folder / "objects").is_dir()
 
 
-def read_working_tree(folder: Path, name: str) -> Origin | None:
+def read_working_tree(folder: Path, name: str, stack: ExitStack) -> Origin | None:
     """None if no repository holds this folder, or the one around it ignores all of it."""
     top = next((path for path in (folder, *folder.parents) if _has_repository(path)), None)
     if top is None:
@@ -40,12 +42,16 @@ def read_working_tree(folder: Path, name: str) -> Origin | None:
     except GitFailed as error:
         raise InvalidInput(f"The repository at {top} cannot be read: {error}.") from error
     ignored = {folder / os.fsdecode(path) for path in listing.split(b"\0") if path}
+    git_dir = top / ".git"
+    commit, below = _head(git_dir), "".join(f"{part}/" for part in folder.relative_to(top).parts)
+    blobs = cache(lambda: stack.enter_context(_start_blobs(git_dir)))
     return build_origin(
         list_folder(folder, ignored),
         kind="git",
         name=name,
         locator=str(folder),
-        commit=_head(top / ".git"),
+        commit=commit,
+        versions=Commits(git_dir, commit, lambda blob: _read_blob(blobs(), blob), below).of,
     )
 
 
@@ -60,9 +66,20 @@ def open_head(git_dir: Path, *, name: str, locator: str) -> Iterator[Origin]:
         tree = run_git([repository, "ls-tree", "-rlz", "--full-tree", commit], cwd=git_dir.parent)
     except GitFailed as error:
         raise InvalidInput(f"The repository {locator} cannot be read: {error}.") from error
-    with start_git([repository, "cat-file", "--batch"], cwd=git_dir.parent) as blobs:
+    with _start_blobs(git_dir) as blobs:
         listing = _list_tree(tree, blobs)
-        yield build_origin(listing, kind="git", name=name, locator=locator, commit=commit)
+        yield build_origin(
+            listing,
+            kind="git",
+            name=name,
+            locator=locator,
+            commit=commit,
+            versions=Commits(git_dir, commit, partial(_read_blob, blobs)).of,
+        )
+
+
+def _start_blobs(git_dir: Path) -> AbstractContextManager[subprocess.Popen[bytes]]:
+    return start_git([f"--git-dir={git_dir}", "cat-file", "--batch"], cwd=git_dir.parent)
 
 
 def _has_repository(folder: Path) -> bool:
@@ -115,6 +132,11 @@ def _read_blob(blobs: subprocess.Popen[bytes], object_id: bytes) -> bytes:
     if len(header) != 3:
         raise corrupt
     size = int(header[2])
+    if size > limits.MAX_FILE_BYTES:
+        # It is passed over in pieces, so that the next file is read from its start.
+        for start in range(0, size + 1, limits.MB):
+            blobs.stdout.read(min(limits.MB, size + 1 - start))
+        raise InvalidInput(limits.too_large("The file", limits.MAX_FILE_BYTES))
     content: bytes = blobs.stdout.read(size + 1)
     if len(content) <= size:
         raise corrupt

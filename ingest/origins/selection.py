@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ingest.documents import Skipped
 from ingest.origins import exclusions, limits
-from ingest.origins.origin import Entry, Kind, Origin
+from ingest.origins.origin import Entry, History, Kind, Origin
 from ingest.readers.file_types import is_readable, is_rule_file
 from kb.errors import InvalidInput
 
@@ -17,7 +17,13 @@ _CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 def build_origin(
-    listing: Iterable[Entry | Skipped], *, kind: Kind, name: str, locator: str, commit: str = ""
+    listing: Iterable[Entry | Skipped],
+    *,
+    kind: Kind,
+    name: str,
+    locator: str,
+    commit: str = "",
+    versions: History | None = None,
 ) -> Origin:
     entries, skipped = _collect(listing)
     entries = _without_excluded(entries, skipped)
@@ -42,6 +48,7 @@ def build_origin(
             key=lambda item: (item.path, item.reason),
         ),
         entries=entries,
+        versions=versions,
     )
 
 
@@ -59,9 +66,7 @@ def _collect(listing: Iterable[Entry | Skipped]) -> tuple[dict[str, Entry], list
     skipped: list[Skipped] = []
     for count, item in enumerate(listing, start=1):
         if count > limits.MAX_FILES:
-            raise InvalidInput(
-                f"The source has more than {limits.MAX_FILES:,} files; import it in parts."
-            )
+            raise InvalidInput(limits.too_many_files())
         if isinstance(item, Skipped):
             skipped.append(item)
         elif reason := _fault_in_path(item.path):
@@ -95,7 +100,9 @@ def _without_excluded(entries: dict[str, Entry], skipped: list[Skipped]) -> dict
     }
 
     def is_kept(path: str) -> bool:
-        for folder in exclusions.folders_of(path):
+        folders = exclusions.folders_of(path)
+        is_sign = f"/{path}".endswith(tuple(f"/{sign}" for sign in exclusions.SIGNS))
+        for folder in folders[:-1] if is_sign else folders:
             if folder in environments or exclusions.is_tool_folder(folder):
                 return False
             if exclusions.is_hidden_folder(folder):

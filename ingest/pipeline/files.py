@@ -1,47 +1,129 @@
-"""Reading a source's files. Nothing leaves this module unscrubbed."""
+"""Storing a source's snapshots and attachments."""
 
-from ingest.decoding import decode_text
-from ingest.documents import Skipped, TextFile
-from ingest.origins import Origin
-from ingest.pipeline.report import Report, ScrubbedFile
-from ingest.readers import is_readable
+from functools import cached_property, partial
+
+from ingest.pipeline.destination import Destination
+from ingest.pipeline.reading import Text
+from kb.actions.evidence import end_evidence, store_attachment, store_snapshot
 from kb.errors import InvalidInput
 from kb.jobs.progress import Progress
-from kb.markup.managed_block import without_block
+from kb.linking.names import names_of_file
+from kb.models import Attachment, Snapshot
 from kb.scrubbing import scrub
+from kb.scrubbing.files import scrub_file, text_encoding
+
+_UNOPENED = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".7z", ".rar")
 
 
-def read_text_files(origin: Origin, report: Report, progress: Progress) -> list[TextFile]:
-    report.skipped += [Skipped(scrub(s.path).text, scrub(s.reason).text) for s in origin.skipped]
-    files = []
-    for path in progress.over("Reading files", list(filter(is_readable, origin.paths))):
-        safe_path = scrub(path).text
-        try:
-            text = decode_text(origin.read(path))
-        except InvalidInput as error:
-            report.skipped.append(Skipped(safe_path, str(error)))
-            continue
-        # What Lorewell compiled must not come back as evidence for itself.
-        files.append(TextFile(safe_path, _scrubbed(without_block(text), safe_path, report)))
-    return files
+class Snapshots:
+    def __init__(self, destination: Destination) -> None:
+        self._to = destination
+        current = destination.source.snapshots.filter(is_current=True)
+        rows = current.values_list("path", "sha256", "is_evidence", "pk")
+        self._ids = {(path, sha256, is_evidence): pk for path, sha256, is_evidence, pk in rows}
+        self._evidence_paths = {text.path for text in destination.part.evidence.values()}
+
+    def of(self, text: Text) -> Snapshot:
+        """Stores it if need be. The result is only good for pointing at."""
+        to, is_evidence = self._to, text.path in self._evidence_paths
+        known_as = (text.path, text.sha256, is_evidence)
+        if known_as not in self._ids:
+            content = text.content.load()
+            self._ids[known_as] = store_snapshot(
+                actor=to.actor,
+                source=to.source,
+                path=text.path,
+                text=content.text,
+                title=content.title,
+                stamp=content.stamp,
+                is_evidence=is_evidence,
+                is_searchable=not to.is_staged,
+            ).pk
+        return Snapshot(pk=self._ids[known_as], space_id=to.source.space_id)
+
+    def store_evidence(self, progress: Progress) -> None:
+        to = self._to
+        for text in progress.over("Storing evidence", list(to.part.evidence.values())):
+            self.of(text)
+        # A file that could not be read this time has not been removed.
+        present = to.part.texts.keys() | {skipped.path for skipped in to.part.skipped}
+        for path, _, is_evidence in self._ids:
+            if is_evidence and path not in present:
+                end_evidence(actor=to.actor, source=to.source, path=path)
+        evidence = to.source.snapshots.filter(is_evidence=True)
+        ended = evidence.filter(ended_in=to.actor.changeset).values_list("path", flat=True)
+        to.report.evidence = len(to.part.evidence)
+        to.report.evidence_stored = evidence.filter(stored_in=to.actor.changeset).count()
+        to.report.evidence_removed = len(set(ended) - present)
 
 
-def read_attachment(origin: Origin, path: str, report: Report) -> bytes:
-    """Its own bytes, unless it is text with a secret in it."""
-    content = origin.read(path)
-    try:
-        text, encoding = decode_text(content), "utf-8"
-    except InvalidInput:
-        # Binary, or too long for a page. Latin-1 turns any bytes into text and back.
-        text, encoding = content.decode("latin-1"), "latin-1"
-        if b"\0" in content:
-            return content
-    clean = _scrubbed(text, scrub(path).text, report)
-    return content if clean == text else clean.encode(encoding)
+class Attachments:
+    """Those that the reader named, and whichever of the source's other files are asked for."""
 
+    def __init__(self, destination: Destination) -> None:
+        self._to = destination
+        # None for a file that could not be stored.
+        self._stored: dict[str, Attachment | None] = {}
 
-def _scrubbed(text: str, path: str, report: Report) -> str:
-    result = scrub(text)
-    if result.rules:
-        report.scrubbed.append(ScrubbedFile(path, len(result.rules)))
-    return result.text
+    def store_known(self, progress: Progress) -> None:
+        to = self._to
+        earlier = set(to.source.attachments.values_list("path", flat=True))
+        paths = [*to.part.files, *(path for path in sorted(earlier) if self._may_store(path))]
+        for path in progress.over("Storing files", paths):
+            self.at(path)
+
+    def at(self, path: str) -> Attachment | None:
+        if path not in self._stored and self._may_store(path):
+            try:
+                self._stored[path] = self._store(path)
+            except InvalidInput as error:
+                self._to.part.skip(path, str(error))
+                self._stored[path] = None
+        return self._stored.get(path)
+
+    def path_named(self, lookups: list[str]) -> str | None:
+        """Of any file in the source, whether or not it may be stored."""
+        return next((self._paths[name] for name in lookups if name in self._paths), None)
+
+    def finish(self) -> None:
+        to = self._to
+        to.report.attachments = sum(map(bool, self._stored.values()))
+        skipped = {one.path for one in to.part.skipped}
+        for path in to.origin.paths:
+            is_used = path in self._stored or to.part.holds(path) or to.elsewhere.holds(path)
+            if not is_used and path not in skipped:
+                to.report.other_files += 1
+                if path.lower().endswith(_UNOPENED) and not to.origin.entries[path].is_opened:
+                    to.part.skip(path, "This archive was not opened; import it on its own.")
+
+    @cached_property
+    def _paths(self) -> dict[str, str]:
+        to = self._to
+        paths = [*to.part.files, *to.origin.paths, *(one.path for one in to.part.skipped)]
+        paths += {path.rpartition("/")[0] for path in paths}
+        return {
+            name: path for path in reversed(paths) for name in names_of_file(to.source.pk, path)
+        }
+
+    @cached_property
+    def _refused(self) -> set[str]:
+        """A reader skips drafts and the trash too, and those must not come in as files."""
+        return {one.path for one in self._to.part.skipped}
+
+    def _may_store(self, path: str) -> bool:
+        to = self._to
+        if path in to.part.files:
+            return True
+        is_page = to.part.keys_by_path.get(path) in to.part.pages
+        is_barred = is_page or to.elsewhere.holds(path) or path in self._refused
+        return path in to.origin.entries and not is_barred
+
+    def _store(self, path: str) -> Attachment:
+        to, safe_path = self._to, scrub(path).text
+        named = to.part.files.get(path)
+        content = (named.load if named else partial(to.origin.read, path))()
+        if safe_path in to.part.secrets and not text_encoding(content):
+            raise InvalidInput("The original is not kept, as a secret cannot be taken out of it.")
+        content, secrets = scrub_file(content)
+        to.part.count_secrets(safe_path, secrets)
+        return store_attachment(actor=to.actor, source=to.source, path=safe_path, content=content)

@@ -1,44 +1,66 @@
 """What earlier imports of a source made of its documents."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+
+from django.db.models.fields.json import KT
+from django.db.models.functions import MD5
 
 from ingest.documents import Document
 from ingest.models import ImportedPage
+from ingest.pipeline.cleaning import Cleaner
+from ingest.pipeline.reading import Page
 from kb.content import Content
 from kb.models import Source
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Earlier:
-    record: ImportedPage
+    record_id: int
+    artifact_id: str
+    key: str
+    body_digest: str
     # Every import of it has been undone.
     is_undone: bool
 
-    @property
-    def content(self) -> Content:
-        return Content(**self.record.content)
+    def load(self) -> ImportedPage:
+        records = ImportedPage.objects.select_related("artifact")
+        return records.defer("artifact__body", "artifact__names").get(pk=self.record_id)
 
 
 def earlier_imports(source: Source) -> dict[str, Earlier]:
-    """By document key: the last import that still stands, or else the last that was undone."""
+    """By stored key: the last import that still stands, or else the last that was undone."""
     by_page: dict[str, Earlier] = {}
-    records = ImportedPage.objects.filter(source=source).select_related("changeset", "artifact")
-    for record in records.defer("artifact__body", "artifact__names").order_by("id"):
-        is_undone = record.changeset.undone_by_id is not None
-        known = by_page.get(record.artifact_id)
-        if not is_undone or known is None or known.is_undone:
-            by_page[record.artifact_id] = Earlier(record, is_undone)
-    return {earlier.record.key: earlier for earlier in by_page.values()}
+    records = ImportedPage.objects.filter(source=source).order_by("id")
+    columns = ("pk", "artifact_id", "key", MD5(KT("content__body")), "changeset__undone_by")
+    for record_id, artifact_id, key, digest, undone_by in records.values_list(*columns):
+        known = by_page.get(artifact_id)
+        if not undone_by or known is None or known.is_undone:
+            by_page[artifact_id] = Earlier(record_id, artifact_id, key, digest, bool(undone_by))
+    return {earlier.key: earlier for earlier in by_page.values()}
 
 
-def follow_renames(history: dict[str, Earlier], documents: Sequence[Document]) -> None:
+def follow_renames(history: dict[str, Earlier], pages: Sequence[Page]) -> None:
     """A new document with the text of one that has gone is that one, moved."""
-    present = {document.key for document in documents}
-    gone = {history[key].content.body: key for key in history.keys() - present}
-    for document in documents:
-        if document.key not in history and document.body.strip() and document.body in gone:
-            history[document.key] = history.pop(gone.pop(document.body))
+    if not history:
+        return
+    present = {stored_key(page.key): page for page in pages}
+    gone = {history[key].body_digest: key for key in sorted(history.keys() - present.keys())}
+    for key, page in present.items():
+        if key not in history and page.body_digest in gone:
+            history[key] = history.pop(gone.pop(page.body_digest))
+
+
+@lru_cache(maxsize=4096)
+def stored_key(key: str) -> str:
+    """A key with a secret in it is kept as a hash, so that it still tells its page from others."""
+    return key if Cleaner().text(key) == key else digest_of(key)
+
+
+def digest_of(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
 
 
 def content_of(document: Document) -> Content:

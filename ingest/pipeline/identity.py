@@ -1,23 +1,24 @@
 """Telling a source that was imported before from a new one."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from django.db.models import Count, Q
+from django.db.models.fields.json import KT
 
-from ingest.documents import TextFile
+from ingest.models import ImportedPage
 from ingest.origins import Origin, is_git_url
+from ingest.pipeline.reading import Part
 from kb.models import Snapshot, Source, Space
 from kb.scrubbing import scrub
 
 
-def source_for(space: Space, origin: Origin, files: Sequence[TextFile]) -> Source:
+def source_for(space: Space, origin: Origin, part: Part, known: Source | None = None) -> Source:
     """Unsaved, with what this reading says about it."""
     locator = scrub(origin.locator).text
     source = (
-        space.sources.filter(locator__in=_spellings(locator)).order_by("created_at").first()
-        or _source_with_most_of(space, files)
+        known
+        or space.sources.filter(locator__in=_spellings(locator)).order_by("created_at").first()
+        or (origin.kind != "web" and _source_with_most_of(space, part))
         or Source(space=space, name=scrub(origin.name).text)
     )
     source.kind, source.locator, source.commit = origin.kind, locator, origin.commit
@@ -31,15 +32,27 @@ def _spellings(locator: str) -> list[str]:
     return [bare, f"{bare}/", f"{bare}.git", f"{bare}.git/"]
 
 
-def _source_with_most_of(space: Space, files: Sequence[TextFile]) -> Source | None:
-    """A second checkout, or the same folder zipped, is not a second source."""
-    ours = {(file.path, hashlib.sha256(file.text.encode()).hexdigest()) for file in files}
-    snapshots = Snapshot.objects.filter(space=space, sha256__in=[digest for _, digest in ours])
-    rows = snapshots.values_list("source_id", "path", "sha256").distinct()
-    shared = Counter(source_id for source_id, *file in rows if tuple(file) in ours)
-    sources = space.sources.annotate(size=Count("snapshots", Q(snapshots__is_current=True)))
-    for source_id, count in shared.most_common():
-        source = sources.get(pk=source_id)
-        if 2 * count > max(source.size, len(ours)):
-            return source
-    return None
+def _source_with_most_of(space: Space, part: Part) -> Source | None:
+    """A second checkout, the same folder zipped, or next month's export is not a second source."""
+    snapshots = Snapshot.objects.filter(space=space).exclude(source__kind="web").order_by()
+    files = {(text.path, text.sha256) for text in part.texts.values()}
+    found = _sharing_most(files, snapshots.values_list("source_id", "path", "sha256").distinct())
+    # Many repositories share their file names and headings; two wikis rarely share their ids.
+    pages = {(page.key, page.title) for page in part.pages.values() if page.is_converted}
+    if not found and len(pages) > 1:
+        records = ImportedPage.objects.filter(source__space=space).exclude(key__endswith="/")
+        rows = records.values_list("source_id", "key", KT("content__title")).distinct()
+        found = _sharing_most(pages, rows)
+    return space.sources.get(pk=found) if found else None
+
+
+def _sharing_most(ours: set[tuple[str, str]], rows: Iterable[tuple[str, str, str]]) -> str | None:
+    """The source that has more than half of ours, if that is also more than half of its own."""
+    shared: Counter[str] = Counter()
+    names = set()
+    for source_id, name, value in rows:
+        names.add((source_id, name))
+        shared[source_id] += (name, value) in ours
+    sizes = Counter(source_id for source_id, _ in names)
+    matches = (pk for pk, count in shared.most_common() if 2 * count > max(sizes[pk], len(ours)))
+    return next(matches, None)

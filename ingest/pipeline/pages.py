@@ -1,155 +1,217 @@
-"""Bringing each page into step with its document, one transaction to a page."""
+"""Bringing each page into step with its document. A page is written whole or not at all."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Literal
 
 from django.db import transaction
 
+from ingest.documents import Document
 from ingest.models import ImportedPage
-from ingest.pipeline.history import Earlier, content_of
+from ingest.pipeline.destination import Destination
+from ingest.pipeline.history import Earlier, content_of, stored_key
 from ingest.pipeline.layout import Placed
-from ingest.pipeline.report import PageNote, Report
-from kb.access import Actor
-from kb.actions.approval import set_status, was_rejected
+from ingest.pipeline.remarks import remark_digests, store_remarks
+from ingest.pipeline.report import PageNote
+from kb.actions.approval import checked_status, set_status, was_rejected
 from kb.actions.artifacts import create_artifact, edit_artifact
-from kb.actions.imported import set_source_path
+from kb.actions.imported import set_left_source, set_source_path, stage_again
 from kb.actions.proposals import propose
 from kb.actions.rejections import AlreadyRejected
-from kb.actions.tree import move_artifact, next_position, restore_from_trash
+from kb.actions.tree import move_artifact, next_position, restore_from_trash, trash_artifact
 from kb.actions.writing import lock_artifact
 from kb.content import Content, checked, merge_content
 from kb.contracts.definitions import steering_kinds
-from kb.errors import NotAllowed
+from kb.errors import InvalidInput, NotAllowed
 from kb.merging import MergeConflict
-from kb.models import Artifact, Proposal, Snapshot, Source, Status
+from kb.models import Artifact, Change, Proposal, Snapshot, Status
 
 Outcome = Literal["created", "updated", "unchanged"]
 # Gaps between siblings let a later import add a page without moving the others.
 _POSITION_GAP = 100
+_CONFLICT = "The source changed where the page had also been edited here."
 
 
-@dataclass
 class PageWriter:
-    actor: Actor
-    source: Source
-    history: dict[str, Earlier]
-    report: Report
-    # By document key, for the pages that are not in the trash.
-    page_ids: dict[str, str] = field(default_factory=dict)
-    _last_positions: dict[str, int] = field(default_factory=dict)
+    def __init__(self, to: Destination, history: dict[str, Earlier]) -> None:
+        self.actor, self.source, self.report = to.actor, to.source, to.report
+        self._to, self._history = to, history
+        self._last_positions: dict[str, int] = {}
 
-    def write(self, placed: Placed, snapshot: Snapshot | None) -> Outcome:
-        document = placed.document
-        earlier = self.history.get(document.key)
-        content = checked(content_of(document))
+    def write(self, placed: Placed, document: Document, snapshot: Snapshot | None) -> Outcome:
+        key = stored_key(document.key)
+        earlier = self._history.get(key)
+        before = earlier.load() if earlier else None
         wanted = ImportedPage(
             source=self.source,
-            key=document.key,
+            key=key,
             changeset=self.actor.changeset,
-            content=content.as_dict(),
-            status=document.status,
-            parent_key=placed.parent_key,
-            position=self._position(placed, earlier),
+            content=checked(content_of(document)).as_dict(),
+            status=checked_status(document.status),
+            parent_key=stored_key(placed.parent_key),
+            date=document.stamp.date,
+            remarks=remark_digests(document.remarks),
         )
-        if earlier and not earlier.is_undone:
-            record = earlier.record
-            # Someone put it in the trash, and an import does not overrule them.
-            if record.artifact.trashed_at:
-                return "unchanged"
-            self.page_ids[document.key] = record.artifact_id
-            if _facts(record) == _facts(wanted):
-                # An attempt that was killed may have written it under this same change set.
-                return self._outcome_so_far(record)
+        wanted.position = self._position(wanted.parent_key, before)
+        stands = before if earlier and not earlier.is_undone else None
+        # Someone put it in the trash, and an import does not overrule them.
+        if stands and stands.artifact.trashed_at and not stands.is_removed:
+            return "unchanged"
+        if stands and _facts(stands) == _facts(wanted):
+            self._to.page_ids[document.key] = stands.artifact_id
+            # An attempt that was killed may have written it under this same change set.
+            return self._outcome_so_far(stands)
+        parent_id = self._to.page_ids.get(placed.parent_key)
         with transaction.atomic():
-            if earlier:
-                outcome = self._update(earlier, wanted, document.path, snapshot)
+            if before:
+                outcome = self._update(before, wanted, document, parent_id, snapshot)
             else:
-                outcome = self._create(wanted, document.path, snapshot)
+                outcome = self._create(wanted, document, parent_id, snapshot)
+            brought = stands.remarks if stands else {}
+            store_remarks(self.actor, wanted.artifact, document.remarks, brought)
             wanted.save()
         if outcome != "unchanged":
             self._note_if_rejected(wanted.artifact)
-        self.page_ids[document.key] = wanted.artifact_id
+        self._to.page_ids[document.key] = wanted.artifact_id
         return outcome
 
     @transaction.atomic
-    def note_removal(self, earlier: Earlier) -> None:
-        """The page stays. A rule or decision that has left its source should stop steering."""
-        record, page = earlier.record, earlier.record.artifact
-        if earlier.is_undone or page.trashed_at or page.is_folder:
+    def note_removal(self, record: ImportedPage) -> None:
+        """The page stays, flagged. A rule or decision that has gone should stop steering."""
+        page = record.artifact
+        if page.trashed_at or page.is_folder:
             return
-        self.report.removed_at_source.append(PageNote(page.pk, page.title))
+        if page.left_source or not record.is_removed:
+            self.report.removed_at_source.append(PageNote(page.pk, page.title))
+        if record.is_removed:
+            return
+        set_left_source(actor=self.actor, artifact_id=page.pk, has_left=True)
         is_live = page.status in (Status.ACCEPTED, Status.CANDIDATE)
         if page.kind in steering_kinds() and is_live and record.status != Status.RETIRED:
             if page.approved_id:
                 self._propose_status(page, Status.RETIRED, "It is no longer in its source.")
             else:
                 set_status(actor=self.actor, artifact_id=page.pk, status=Status.RETIRED)
-            assert self.actor.changeset
-            record.pk, record.changeset, record.status = None, self.actor.changeset, Status.RETIRED
-            record.save()
+            record.status = Status.RETIRED
+        self._record_removal(record)
 
-    def _create(self, wanted: ImportedPage, path: str, snapshot: Snapshot | None) -> Outcome:
+    @transaction.atomic
+    def withdraw(self, record: ImportedPage) -> None:
+        """Its source now keeps it from some readers, so it leaves the open space."""
+        if record.artifact.trashed_at:
+            return
+        try:
+            trash_artifact(actor=self.actor, artifact_id=record.artifact_id)
+        except NotAllowed:
+            self.note_removal(record)
+        else:
+            self.report.restricted.withdrawn += 1
+            self._record_removal(record)
+
+    def _record_removal(self, record: ImportedPage) -> None:
+        assert self.actor.changeset
+        record.pk, record.changeset, record.is_removed = None, self.actor.changeset, True
+        record.save()
+
+    def _create(
+        self,
+        wanted: ImportedPage,
+        document: Document,
+        parent_id: str | None,
+        snapshot: Snapshot | None,
+    ) -> Outcome:
         wanted.artifact = create_artifact(
             actor=self.actor,
             space=self.source.space,
             content=Content(**wanted.content),
-            status=Status(wanted.status),
-            parent_id=self.page_ids.get(wanted.parent_key),
+            status=Status.STAGED if self._to.is_staged else Status(wanted.status),
+            parent_id=parent_id,
             position=wanted.position,
             source=self.source,
-            path=path,
+            path=document.path,
             snapshot=snapshot,
+            stamp=document.stamp,
+            past=document.history,
         )
         return "created"
 
     def _update(
-        self, earlier: Earlier, wanted: ImportedPage, path: str, snapshot: Snapshot | None
+        self,
+        before: ImportedPage,
+        wanted: ImportedPage,
+        document: Document,
+        parent_id: str | None,
+        snapshot: Snapshot | None,
     ) -> Outcome:
-        actor, before = self.actor, earlier.record
+        actor = self.actor
         wanted.artifact = page = lock_artifact(actor, before.artifact_id, with_trash=True)
         was_trashed = page.trashed_at is not None
-        if was_trashed:
+        if was_trashed and self._to.is_staged:
+            stage_again(actor=actor, artifact_id=page.pk)
+        elif was_trashed:
             restore_from_trash(actor=actor, artifact_id=page.pk)
-        if page.path != path:
-            set_source_path(actor=actor, artifact_id=page.pk, path=path)
+        if page.left_source:
+            set_left_source(actor=actor, artifact_id=page.pk, has_left=False)
+        if page.path != document.path:
+            set_source_path(actor=actor, artifact_id=page.pk, path=document.path)
         is_moved = (before.parent_key, before.position) != (wanted.parent_key, wanted.position)
         if is_moved or was_trashed:
-            parent_id = self.page_ids.get(wanted.parent_key)
-            move_artifact(
-                actor=actor, artifact_id=page.pk, parent_id=parent_id, position=wanted.position
-            )
+            self._move(page, parent_id, wanted.position)
         if before.content != wanted.content:
             with self._unless_rejected(page):
-                self._merge(page, earlier.content, Content(**wanted.content), snapshot)
+                self._merge(page, before, Content(**wanted.content), document, snapshot)
         # What was rejected here gets another hearing once its source says something else.
         is_rejected_rule = page.status == Status.REJECTED and page.kind in steering_kinds()
         is_reworded = is_rejected_rule and before.content != wanted.content
         # An undone import leaves a rule accepted if that import also approved it.
-        if before.status != wanted.status or was_trashed or is_reworded:
+        follows = before.status != wanted.status or was_trashed or is_reworded
+        if follows and not self._to.is_staged:
             self._follow_status(page, before, Status(wanted.status))
+        is_same = _says(before) == _says(wanted) and page.path == document.path
         page.refresh_from_db()
         if was_trashed:
             return "created"
-        is_same = (before.content, before.status) == (wanted.content, wanted.status)
-        return "unchanged" if is_same and page.path == path else "updated"
+        return "unchanged" if is_same else "updated"
+
+    def _move(self, page: Artifact, parent_id: str | None, position: int) -> None:
+        # Someone may have put the parent under this page here, and their arrangement stands.
+        with suppress(InvalidInput):
+            move_artifact(
+                actor=self.actor, artifact_id=page.pk, parent_id=parent_id, position=position
+            )
 
     def _merge(
-        self, page: Artifact, base: Content, new: Content, snapshot: Snapshot | None
+        self,
+        page: Artifact,
+        before: ImportedPage,
+        new: Content,
+        document: Document,
+        snapshot: Snapshot | None,
     ) -> None:
+        base, here = Content(**before.content), page.content
+        # A kind or description chosen here is better than one that a reader derived.
+        if here.kind != base.kind:
+            new = replace(new, kind=base.kind)
+        if here.description != base.description:
+            new = replace(new, description=base.description)
         try:
-            merged = merge_content(base=base, ours=new, theirs=page.content)
+            merged = merge_content(base=base, ours=new, theirs=here)
         except MergeConflict:
             propose(
                 actor=self.actor,
                 artifact_id=page.pk,
                 base_version=page.version,
                 changes=new.changes_from(base),
-                reason="The source changed where the page had also been edited here.",
+                reason=_CONFLICT,
             )
             self.report.conflicts.append(PageNote(page.pk, page.title))
             return
+        since = [
+            version
+            for version in document.history
+            if before.date and version.stamp.date and version.stamp.date > before.date
+        ]
         edit_artifact(
             actor=self.actor,
             artifact_id=page.pk,
@@ -157,6 +219,9 @@ class PageWriter:
             changes=merged.as_dict(),
             summary="Changed at the source",
             snapshot=snapshot,
+            stamp=document.stamp,
+            # Between two versions that hold an edit made here, they would seem to undo it.
+            past=since if here.body == base.body else (),
         )
 
     def _follow_status(self, page: Artifact, before: ImportedPage, status: Status) -> None:
@@ -192,25 +257,34 @@ class PageWriter:
         if page.status == Status.REJECTED and was_rejected(page):
             self.report.rejected_before.append(PageNote(page.pk, page.title))
 
-    def _position(self, placed: Placed, earlier: Earlier | None) -> int:
+    def _position(self, siblings: str, before: ImportedPage | None) -> int:
         """The position it had, if that is still in order."""
-        siblings = placed.parent_key
-        stays = earlier is not None and earlier.record.parent_key == siblings
-        if not siblings and not stays:
-            return next_position(self.source.space_id, None)
+        stays = before is not None and before.parent_key == siblings
         last = self._last_positions.get(siblings, -_POSITION_GAP)
-        if earlier and stays and earlier.record.position > last:
-            position = earlier.record.position
+        if before and stays and before.position > last:
+            position = before.position
+        elif not siblings and siblings not in self._last_positions:
+            position = next_position(self.source.space_id, None)
         else:
-            position = last + (1 if self.history else _POSITION_GAP)
+            position = last + (1 if self._history else _POSITION_GAP)
         self._last_positions[siblings] = position
         return position
 
     def _outcome_so_far(self, record: ImportedPage) -> Outcome:
-        if record.changeset != self.actor.changeset:
+        changeset, page = self.actor.changeset, record.artifact
+        if changeset is None or record.changeset_id != changeset.pk:
             return "unchanged"
-        return "created" if record.artifact.version == 1 else "updated"
+        self._note_if_rejected(page)
+        if changeset.proposals.filter(artifact=page, operation=Proposal.Operation.EDIT).exists():
+            self.report.conflicts.append(PageNote(page.pk, page.title))
+        change = Change.objects.filter(changeset=changeset, artifact=page).first()
+        is_new = change and (change.revision_before_id is None or change.state_before["is_trashed"])
+        return "created" if is_new else "updated"
+
+
+def _says(record: ImportedPage) -> tuple[object, ...]:
+    return record.content, record.status, record.remarks
 
 
 def _facts(record: ImportedPage) -> tuple[object, ...]:
-    return record.key, record.content, record.status, record.parent_key, record.position
+    return record.key, _says(record), record.parent_key, record.position, record.is_removed

@@ -72,6 +72,8 @@ class Report:
     # What the source holds for those pages: earlier versions, and comments.
     revisions: int = 0
     comments: int = 0
+    # Other names of those pages, such as a wiki's redirects.
+    aliases: int = 0
     evidence: int = 0
     # How much of that evidence is new or has changed.
     evidence_stored: int = 0

@@ -149,8 +149,10 @@ def retire_what_it_supersedes(actor: Actor, artifact: Artifact) -> None:
 
 
 def checked_status(status: str) -> Status:
-    if status not in Status.values:
-        raise InvalidInput(f"There is no such status; use one of {', '.join(Status.values)}.")
+    """Only an import stages a page."""
+    choices = [choice for choice in Status.values if choice != Status.STAGED]
+    if status not in choices:
+        raise InvalidInput(f"There is no such status; use one of {', '.join(choices)}.")
     return Status(status)
 
 

@@ -19,6 +19,7 @@ from kb.errors import InvalidInput, LorewellError, NotAllowed
 from kb.merging import MergeConflict
 from kb.models import Artifact, Revision, Role, Snapshot, Source, Space, Status, Via
 from kb.review import fingerprints
+from kb.stamps import NO_STAMP, Stamp, Version
 
 
 class EditConflict(LorewellError):
@@ -44,6 +45,8 @@ def create_artifact(
     snapshot: Snapshot | None = None,
     score: float = 0,
     artifact_id: str | None = None,
+    stamp: Stamp = NO_STAMP,
+    past: Sequence[Version] = (),
 ) -> Artifact:
     """Saves even what the actor or the contract cannot accept: that becomes a candidate.
 
@@ -52,7 +55,9 @@ def create_artifact(
     """
     require_role(actor, space.pk, Role.CONTRIBUTOR, "add pages")
     content = checked(content)
-    status = checked_status(status)
+    status = (
+        status if actor.via == Via.IMPORT and status == Status.STAGED else checked_status(status)
+    )
     if any(origin and origin.space_id != space.pk for origin in (source, snapshot)):
         raise InvalidInput("A page's source must be in the page's own space.")
     lock_space(space.pk)
@@ -73,7 +78,7 @@ def create_artifact(
     )
     artifact.pk = artifact_id or artifact.pk
     with changing(actor, artifact, "artifact.created"):
-        write_revision(actor, artifact, content, snapshot=snapshot)
+        write_revision(actor, artifact, content, snapshot=snapshot, stamp=stamp, past=past)
         if actor.via == Via.IMPORT:
             _keep_rejected(artifact)
         elif artifact.status == Status.ACCEPTED:
@@ -95,6 +100,8 @@ def edit_artifact(
     summary: str = "",
     snapshot: Snapshot | None = None,
     donors: Sequence[Revision] = (),
+    stamp: Stamp = NO_STAMP,
+    past: Sequence[Version] = (),
 ) -> Artifact:
     """Apply `changes`, made to `base_version`, on top of whatever has been saved since."""
     artifact = lock_artifact(actor, artifact_id)
@@ -117,6 +124,8 @@ def edit_artifact(
         approves=approves,
         snapshot=snapshot,
         donors=donors,
+        stamp=stamp,
+        past=past,
     )
     return artifact
 
@@ -130,6 +139,8 @@ def write_edit(
     approves: bool,
     snapshot: Snapshot | None = None,
     donors: Sequence[Revision] = (),
+    stamp: Stamp = NO_STAMP,
+    past: Sequence[Version] = (),
 ) -> None:
     """A step for actions that have locked the page. Text from `donors` keeps its links and pins."""
     contract = contract_for(artifact.space_id, content.kind)
@@ -138,7 +149,14 @@ def write_edit(
     approves_itself = approves and artifact.approved_id == artifact.head_id
     with changing(actor, artifact, "artifact.edited"):
         revision = write_revision(
-            actor, artifact, content, summary=summary, snapshot=snapshot, donors=donors
+            actor,
+            artifact,
+            content,
+            summary=summary,
+            snapshot=snapshot,
+            donors=donors,
+            stamp=stamp,
+            past=past,
         )
         if is_new_kind:
             _settle_new_kind(actor, artifact, contract)

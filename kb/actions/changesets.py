@@ -10,6 +10,8 @@ from django.utils import timezone
 from kb.access import Actor, get_visible, require_role
 from kb.actions.audit import record_event
 from kb.actions.dream_limits import keep_to_the_limit
+from kb.actions.evidence import revert_evidence
+from kb.actions.imported_comments import remove_imported_comments
 from kb.actions.permissions import role_to_decide
 from kb.actions.tree import lift_children
 from kb.actions.writing import changing, lock_artifact, lock_space, state_of, write_revision
@@ -30,10 +32,12 @@ class Undone:
 
 
 @transaction.atomic
-def open_changeset(*, actor: Actor, space: Space, kind: ChangeSet.Kind) -> ChangeSet:
+def open_changeset(
+    *, actor: Actor, space: Space, kind: ChangeSet.Kind, part_of: ChangeSet | None = None
+) -> ChangeSet:
     """Writes by `actor.within(changeset)` are then recorded in it."""
     require_role(actor, space.pk, Role.CONTRIBUTOR, "change pages")
-    changeset = ChangeSet.objects.create(space=space, kind=kind, author=actor.user)
+    changeset = ChangeSet.objects.create(space=space, kind=kind, author=actor.user, part_of=part_of)
     record_event(actor, "changeset.opened", changeset, space_id=space.pk, kind=str(kind))
     return changeset
 
@@ -64,9 +68,14 @@ def undo_changeset(*, actor: Actor, changeset_id: str) -> Undone:
     _reopen_decisions(original, undone.kept)
     original.proposals.filter(state=Proposal.State.OPEN).update(state=Proposal.State.WITHDRAWN)
     keep_to_the_limit(original.space_id)
+    revert_evidence(original)
+    remove_imported_comments(original)
     original.undone_by = undone.changeset
     original.save()
     record_event(actor, "changeset.undone", original, space_id=original.space_id)
+    for part in changesets.filter(part_of=original, undone_by=None):
+        if actor.has_role(part.space_id, role_to_undo(part)):
+            undo_changeset(actor=actor, changeset_id=part.pk)
     return undone
 
 

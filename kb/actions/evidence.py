@@ -5,7 +5,7 @@ import mimetypes
 
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from kb.access import Actor, require_role
 from kb.actions.audit import record_event
@@ -13,7 +13,9 @@ from kb.actions.writing import lock_space
 from kb.linking.citations import recheck_against
 from kb.linking.names import names_of_file
 from kb.linking.repair import bind_red_links, pin_loose_citations
-from kb.models import Attachment, Citation, Link, Role, Snapshot, Source, Space
+from kb.models import Attachment, ChangeSet, Citation, Link, Role, Snapshot, Source, Space
+from kb.search.evidence import index_snapshot
+from kb.stamps import NO_STAMP, Stamp
 
 
 @transaction.atomic
@@ -26,23 +28,85 @@ def save_source(*, actor: Actor, source: Source) -> Source:
 
 
 @transaction.atomic
-def store_snapshot(*, actor: Actor, source: Source, path: str, text: str) -> Snapshot:
-    """A file that has not changed keeps the snapshot it has."""
+def store_snapshot(
+    *,
+    actor: Actor,
+    source: Source,
+    path: str,
+    text: str,
+    title: str = "",
+    stamp: Stamp = NO_STAMP,
+    is_evidence: bool = False,
+    is_searchable: bool = True,
+) -> Snapshot:
+    """A file that has not changed keeps the snapshot it has. Only evidence is ever searched."""
     require_role(actor, source.space_id, Role.EDITOR, "import")
     lock_space(source.space_id)
     digest = hashlib.sha256(text.encode()).hexdigest()
     earlier = source.snapshots.filter(path=path)
     current = earlier.filter(is_current=True).defer("text").first()
-    if current and current.sha256 == digest:
+    if current and (current.sha256, current.is_evidence) == (digest, is_evidence):
         return current
     if current:
-        earlier.update(is_current=False)
-        recheck_against(Citation.objects.in_use().filter(snapshot__in=earlier), text)
+        _set_current(current, False, ended_in=actor.changeset)
     snapshot = source.snapshots.create(
-        space_id=source.space_id, path=path, text=text, sha256=digest, commit=source.commit
+        space_id=source.space_id,
+        path=path,
+        text=text,
+        sha256=digest,
+        commit=source.commit,
+        title=title,
+        source_author=stamp.author,
+        source_date=stamp.date,
+        is_evidence=is_evidence,
+        stored_in=actor.changeset,
     )
+    # Evidence may be back after a time away, when it had no current snapshot.
+    if current or is_evidence:
+        _recheck_file(snapshot, text)
+    if is_evidence and is_searchable:
+        index_snapshot(snapshot)
     record_event(actor, "snapshot.stored", snapshot, space_id=source.space_id)
     return snapshot
+
+
+@transaction.atomic
+def end_evidence(*, actor: Actor, source: Source, path: str) -> None:
+    """It has left its source. It stays readable, but leaves search, and claims on it go stale."""
+    require_role(actor, source.space_id, Role.EDITOR, "import")
+    lock_space(source.space_id)
+    for snapshot in source.snapshots.filter(path=path, is_current=True, is_evidence=True):
+        _set_current(snapshot, False, ended_in=actor.changeset)
+        _recheck_file(snapshot, "")
+        record_event(actor, "snapshot.ended", snapshot, space_id=source.space_id)
+
+
+def revert_evidence(changeset: ChangeSet) -> None:
+    """A step of undoing an import. What a later import has replaced stays as that one left it."""
+    evidence = Snapshot.objects.filter(is_evidence=True)
+    for snapshot in evidence.filter(stored_in=changeset, is_current=True).iterator(100):
+        _set_current(snapshot, False)
+        _recheck_file(snapshot, "")
+    ended = evidence.filter(ended_in=changeset, stored_in__undone_by=None)
+    for snapshot in ended.exclude(stored_in=changeset).iterator(100):
+        if not _readings_of(snapshot).filter(is_current=True).exists():
+            _set_current(snapshot, True)
+            _recheck_file(snapshot, snapshot.text)
+
+
+def _set_current(snapshot: Snapshot, is_current: bool, ended_in: ChangeSet | None = None) -> None:
+    snapshot.is_current, snapshot.ended_in = is_current, ended_in
+    snapshot.save(update_fields=["is_current", "ended_in"])
+    if snapshot.is_evidence:
+        index_snapshot(snapshot)
+
+
+def _readings_of(snapshot: Snapshot) -> QuerySet[Snapshot]:
+    return Snapshot.objects.filter(source_id=snapshot.source_id, path=snapshot.path)
+
+
+def _recheck_file(snapshot: Snapshot, text: str) -> None:
+    recheck_against(Citation.objects.in_use().filter(snapshot__in=_readings_of(snapshot)), text)
 
 
 @transaction.atomic
@@ -85,9 +149,9 @@ def save_attachment(
 
 
 @transaction.atomic
-def resolve_references(*, actor: Actor, space: Space) -> None:
-    """An import's second pass, now that every file has its page."""
+def resolve_references(*, actor: Actor, space: Space, except_in: Source | None = None) -> None:
+    """Binds what is red or loose in the space, now that an import has added to it."""
     require_role(actor, space.pk, Role.EDITOR, "import")
     lock_space(space.pk)
-    bind_red_links(space.pk)
+    bind_red_links(space.pk, except_in=except_in)
     pin_loose_citations(space.pk)

@@ -1,6 +1,5 @@
 """Files that people add to pages."""
 
-import codecs
 import hashlib
 import mimetypes
 import re
@@ -13,19 +12,12 @@ from kb.content import one_line
 from kb.errors import InvalidInput
 from kb.models import Attachment, Role, Space
 from kb.scrubbing import scrub
+from kb.scrubbing.files import scrub_file, text_encoding
 
 LARGEST_UPLOAD = 25 * 1024 * 1024
 # Text is scrubbed while its sender waits.
 LARGEST_TEXT_UPLOAD = 5 * 1024 * 1024
 LONGEST_FILE_NAME = 255
-
-# UTF-32 comes first, since its little-endian mark begins with that of UTF-16.
-_WIDE_OPENINGS = {
-    "utf-32-le": re.escape(codecs.BOM_UTF32_LE),
-    "utf-32-be": re.escape(codecs.BOM_UTF32_BE),
-    "utf-16-le": codecs.BOM_UTF16_LE + rb"|(?:[\t-~]\x00){4}",
-    "utf-16-be": codecs.BOM_UTF16_BE + rb"|(?:\x00[\t-~]){4}",
-}
 
 
 @transaction.atomic
@@ -35,7 +27,9 @@ def upload_file(*, actor: Actor, space: Space, name: str, content: bytes) -> tup
     check_upload_size(len(content))
     base_name = re.split(r"[/\\]", name)[-1]
     path = scrub(one_line(base_name, "The file's name", LONGEST_FILE_NAME)).text or "file"
-    content, secrets = _scrubbed(content)
+    if text_encoding(content):
+        check_upload_size(len(content), largest=LARGEST_TEXT_UPLOAD, what="text file")
+    content, secrets = scrub_file(content)
     same = {"space": space, "path": path, "sha256": hashlib.sha256(content).hexdigest()}
     if stored := Attachment.objects.filter(**same, source=None).exclude(names=[]).first():
         return stored, secrets
@@ -49,27 +43,3 @@ def upload_file(*, actor: Actor, space: Space, name: str, content: bytes) -> tup
 def check_upload_size(size: int, *, largest: int = LARGEST_UPLOAD, what: str = "file") -> None:
     if size > largest:
         raise InvalidInput(f"The {what} is larger than {largest // 2**20} MB, the limit.")
-
-
-def _scrubbed(content: bytes) -> tuple[bytes, int]:
-    """Text keeps its encoding and line ends. Anything else is returned as it is."""
-    encoding = _text_encoding(content)
-    if encoding is None:
-        return content, 0
-    check_upload_size(len(content), largest=LARGEST_TEXT_UPLOAD, what="text file")
-    clean = scrub(content.decode(encoding, "replace"))
-    return clean.text.encode(encoding) if clean.rules else content, len(clean.rules)
-
-
-def _text_encoding(content: bytes) -> str | None:
-    for encoding, opening in _WIDE_OPENINGS.items():
-        if re.match(opening, content):
-            return encoding
-    if b"\0" in content.rstrip(b"\0") or content.startswith(b"%PDF-"):
-        return None
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        # Latin-1 turns any bytes into text and back.
-        return "latin-1"
-    return "utf-8"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from django.db import connection, transaction
@@ -18,6 +19,7 @@ from kb.linking.names import names_of_artifact
 from kb.linking.repair import bind_red_links
 from kb.models import Artifact, Change, Citation, Link, Revision, Snapshot, Via
 from kb.search.indexing import index_artifact
+from kb.stamps import NO_STAMP, Stamp, Version
 from kb.workshop.dependencies import refuse_cycles
 
 LONGEST_SUMMARY = 300
@@ -50,6 +52,7 @@ def state_of(artifact: Artifact) -> dict[str, Any]:
         "parent_id": artifact.parent_id,
         "position": artifact.position,
         "is_trashed": artifact.trashed_at is not None,
+        "left_source": artifact.left_source,
     }
 
 
@@ -101,11 +104,14 @@ def write_revision(
     snapshot: Snapshot | None = None,
     restoring: Revision | None = None,
     donors: Sequence[Revision] = (),
+    stamp: Stamp = NO_STAMP,
+    past: Sequence[Version] = (),
 ) -> Revision:
     """Make `content` the head. Call it inside `changing`.
 
     Links that only the revision `restoring` has get back the targets that they had there.
     Text from `donors` keeps their targets and pins, whatever the head has.
+    An import gives the `stamp` that its source has, and the versions that led up to it there.
     """
     references = draft_references(
         artifact, content, resolve=actor.via != Via.IMPORT, restoring=restoring
@@ -117,21 +123,15 @@ def write_revision(
     if actor.via != Via.IMPORT and not (actor.changeset and actor.changeset.kind == "undo"):
         refuse_cycles(artifact, references.links)
     is_going_back = any(one.artifact_id == artifact.pk and one != artifact.head for one in donors)
-    artifact.version += 1
+    artifact.version += len(past) + 1
     artifact.updated_at = timezone.now()
     if artifact.head_id is None:
         artifact.save()
-    artifact.head = revision = Revision.objects.create(
-        **content.as_dict(),
-        artifact=artifact,
-        version=artifact.version,
-        author=actor.user,
-        token=actor.token,
-        via=actor.via,
-        changeset=actor.changeset,
-        summary=one_line(summary, "The summary", LONGEST_SUMMARY),
-        snapshot=snapshot,
-    )
+    _write_past(actor, artifact, content, past)
+    revision = _new_revision(actor, artifact, content, artifact.version, stamp, summary)
+    revision.snapshot = snapshot
+    revision.save(force_insert=True)
+    artifact.head = revision
     rows: list[Link | Citation] = [*references.links, *references.citations]
     for row in rows:
         row.revision = revision
@@ -140,6 +140,34 @@ def write_revision(
     if is_going_back:
         _recheck_citations(revision)
     return revision
+
+
+def _new_revision(
+    actor: Actor, artifact: Artifact, content: Content, version: int, stamp: Stamp, summary: str
+) -> Revision:
+    return Revision(
+        **content.as_dict(),
+        artifact=artifact,
+        version=version,
+        author=actor.user,
+        token=actor.token,
+        via=actor.via,
+        changeset=actor.changeset,
+        summary=one_line(stamp.summary or summary, "The summary", LONGEST_SUMMARY),
+        source_author=stamp.author,
+        source_date=stamp.date,
+    )
+
+
+def _write_past(
+    actor: Actor, artifact: Artifact, content: Content, past: Sequence[Version]
+) -> None:
+    revisions = []
+    for number, version in enumerate(past, start=artifact.version - len(past)):
+        then = replace(content, body=version.body)
+        revisions.append(_new_revision(actor, artifact, then, number, version.stamp, ""))
+        revisions[-1].is_from_history = True
+    Revision.objects.bulk_create(revisions, batch_size=100)
 
 
 def _recheck_citations(revision: Revision) -> None:

@@ -28,7 +28,7 @@ def backlinks_of(actor: Actor, artifact: Artifact) -> list[Backlink]:
         Link.objects.visible_to(actor)
         .filter(target=artifact, revision=read)
         .exclude(artifact=artifact)
-        .exclude(artifact__status__in=[Status.REJECTED, Status.RETIRED])
+        .exclude(artifact__status__in=[Status.REJECTED, Status.RETIRED, Status.STAGED])
         .order_by("-relation", "revision__title", "pk")
     )
     columns = (

@@ -11,6 +11,8 @@ from kb.markup.quotes import find_quote
 from kb.markup.references import Claim
 from kb.models import Artifact, Citation, Revision, Snapshot, Status, Verdict, Via
 
+PIN_FIELDS = ["cited_revision", "snapshot", "start", "end", "verdict"]
+
 
 def citations_of(revision: Revision) -> list[Citation]:
     if "[^" not in revision.body:
@@ -53,14 +55,16 @@ def pin_citations(artifact: Artifact, citations: Sequence[Citation]) -> list[Cit
         for citation in citations
         if not citation.is_pinned and citation.verdict != Verdict.WITHDRAWN
     ]
-    resolver = Resolver(artifact.space_id, (name for _, lookups in loose for name in lookups))
+    names = (name for _, lookups in loose for name in lookups)
+    staged_from = artifact.source_id if artifact.status == Status.STAGED else None
+    resolver = Resolver(artifact.space_id, names, staged_from=staged_from)
     # A new quotation from a page that is already cited means that page, whatever its title now.
     known = _pages_already_cited(artifact) if loose else {}
     pinned = []
     for citation, lookups in loose:
         found = known.get(citation.key) or resolver.find(lookups, linking_id=artifact.pk)
         if evidence := evidence_in(found, citing_id=artifact.pk):
-            _pin(citation, evidence)
+            pin_to(citation, evidence)
             pinned.append(citation)
     return pinned
 
@@ -111,7 +115,7 @@ def _pages_already_cited(artifact: Artifact) -> dict[str, Artifact]:
     }
 
 
-def _pin(citation: Citation, evidence: Revision | Snapshot) -> None:
+def pin_to(citation: Citation, evidence: Revision | Snapshot) -> None:
     citation.cited_revision = evidence if isinstance(evidence, Revision) else None
     citation.snapshot = evidence if isinstance(evidence, Snapshot) else None
     span = find_quote(text_of(evidence), citation.quote)

@@ -1,25 +1,34 @@
 """Binding references whose targets arrived after they were written."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import F, Q
 
 from kb.discussion.links import bind_red_comment_links
-from kb.linking.citations import pin_citations
+from kb.linking.citations import PIN_FIELDS, pin_citations
 from kb.linking.rows import bind_links
-from kb.models import Citation, Link
+from kb.models import Citation, Link, Source
+
+_BATCH = 5_000
 
 
-def bind_red_links(space_id: int, *, names: list[str] | None = None) -> None:
+def bind_red_links(
+    space_id: int, *, names: list[str] | None = None, except_in: Source | None = None
+) -> None:
     """Those that would accept one of `names`, or else all in the space."""
     is_red = Q(target=None, attachment=None, snapshot=None) | Q(target__trashed_at__isnull=False)
     links = Link.objects.in_use().filter(is_red, artifact__space_id=space_id)
     if names is not None:
         links = links.filter(lookups__overlap=names)
+    if except_in:
+        links = links.exclude(artifact__source=except_in, revision=F("artifact__head"))
     red = links.select_related("target").defer("target__body").order_by("pk")
-    if bound := bind_links(space_id, list(red)):
-        _save_targets(bound)
+    batch = list(red[:_BATCH])
+    while batch:
+        save_targets(bind_links(space_id, batch))
+        batch = list(red.filter(pk__gt=batch[-1].pk)[:_BATCH]) if len(batch) == _BATCH else []
     bind_red_comment_links(space_id, names=names)
 
 
@@ -30,10 +39,12 @@ def pin_loose_citations(space_id: int) -> None:
     by_page = loose.select_related("artifact").defer("artifact__body").order_by("artifact", "pk")
     for artifact, citations in groupby(by_page, key=lambda citation: citation.artifact):
         for citation in pin_citations(artifact, list(citations)):
-            citation.save(update_fields=["cited_revision", "snapshot", "start", "end", "verdict"])
+            citation.save(update_fields=PIN_FIELDS)
 
 
-def _save_targets(links: list[Link]) -> None:
+def save_targets(links: Sequence[Link]) -> None:
+    if not links:
+        return
     # bulk_update builds a CASE for every value, which takes seconds for one import's links.
     columns = ("id", "target_id", "target_version", "attachment_id", "snapshot_id")
     with connection.cursor() as cursor:

@@ -1,6 +1,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from django.db.models import Q
+
 from kb.markup.wikilinks import normal_name
 from kb.models import Artifact, Attachment, Snapshot, Status, Via
 
@@ -12,6 +14,7 @@ _STATUS_ORDER = [
     Status.SUPERSEDED,
     Status.RETIRED,
     Status.REJECTED,
+    Status.STAGED,
 ]
 
 
@@ -21,12 +24,18 @@ class Resolver:
     Links never cross spaces, so whoever can read a page can read all that it links to.
     """
 
-    def __init__(self, space_id: int, names: Iterable[str]) -> None:
+    def __init__(
+        self, space_id: int, names: Iterable[str], *, staged_from: str | None = None
+    ) -> None:
         self._by_name: dict[str, list[Found]] = defaultdict(list)
         wanted = sorted(set(names))
         if not wanted:
             return
         pages = Artifact.objects.filter(space_id=space_id, trashed_at=None, names__overlap=wanted)
+        # Only the pages of its own source can reach a staged page by name.
+        by_id = [name.removeprefix("page:") for name in wanted if name.startswith("page:")]
+        is_reachable = ~Q(status=Status.STAGED) | Q(pk__in=by_id)
+        pages = pages.filter(is_reachable | Q(source=staged_from) if staged_from else is_reachable)
         files = Attachment.objects.filter(space_id=space_id, names__overlap=wanted)
         named: list[Artifact | Attachment] = [*pages.defer("body", "fields"), *files]
         for found in named:

@@ -22,6 +22,10 @@ _LINK_COLUMNS = [
 
 def links_of(revision: Revision) -> list[Link]:
     """With their targets, but not the targets' text."""
+    if revision.is_from_history:
+        # The version that came in with it knows where the source's links lead.
+        later = Revision.objects.filter(artifact=revision.artifact_id, version__gt=revision.version)
+        revision = later.filter(is_from_history=False).only("pk").earliest("version")
     links = revision.links.select_related("target", "attachment", "snapshot")
     return list(links.only(*_LINK_COLUMNS).order_by("id"))
 
@@ -64,7 +68,7 @@ def bind_links(space_id: int, links: Sequence[Link]) -> list[Link]:
     bound = []
     for link in red:
         if found := resolver.find(link.lookups, linking_id=link.artifact_id):
-            _point(link, found)
+            point(link, found)
             bound.append(link)
     return bound
 
@@ -83,7 +87,7 @@ def mentions_in_fields(fields: dict[str, Any]) -> Iterator[Mention]:
             yield Mention(target, relation=relation)
 
 
-def _point(link: Link, found: Found) -> None:
+def point(link: Link, found: Found | None) -> None:
     link.target = found if isinstance(found, Artifact) else None
     link.target_version = found.version if isinstance(found, Artifact) else None
     link.attachment = found if isinstance(found, Attachment) else None

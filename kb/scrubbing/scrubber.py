@@ -1,5 +1,5 @@
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kb.scrubbing.assignments import find_assigned_secrets
 from kb.scrubbing.catalogue import find_catalogued_secrets
@@ -18,18 +18,22 @@ MAX_ROUNDS = 5
 class Scrubbed:
     text: str
     rules: tuple[str, ...]
+    # What each rule removed, for finding it again in text derived from this. Never store it.
+    values: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
 
 def scrub(text: str) -> Scrubbed:
     """Replace each secret with a marker that names the rule which found it."""
     rules: list[str] = []
+    values: list[str] = []
     for _ in range(MAX_ROUNDS):
         secrets = _find_secrets(text)
         if not secrets:
             break
+        values.extend(text[secret.start : secret.end] for secret in secrets)
         text = _replace(text, secrets)
         rules.extend(secret.rule for secret in secrets)
-    return Scrubbed(text, tuple(rules))
+    return Scrubbed(text, tuple(rules), tuple(values))
 
 
 def _find_secrets(text: str) -> list[Secret]:

@@ -44,6 +44,8 @@ def ago(moment: datetime) -> SafeString:
 @register.filter
 def byline(change: Revision) -> str:
     """Who or what made a revision or a proposal."""
+    if written_by := getattr(change, "source_author", ""):
+        return f"{written_by} (imported)"
     person = change.author.name if change.author else ""
     return {
         Via.AGENT.value: f"{person}’s agent",

@@ -57,7 +57,7 @@ def sidebar_for(actor: Actor, space: Space, page: Artifact | None) -> Sidebar:
 def library_pages(actor: Actor, space: Space) -> ArtifactQuerySet:
     pages = Artifact.objects.visible_to(actor).filter(space=space)
     in_tree = pages.without_reports().exclude(kind__in=kinds_outside_library())
-    return in_tree.exclude(status=Status.REJECTED)
+    return in_tree.exclude(status__in=[Status.REJECTED, Status.STAGED])
 
 
 def tree_html(

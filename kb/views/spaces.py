@@ -43,7 +43,7 @@ def new_space(request: HttpRequest, actor: Actor) -> HttpResponse:
 def space_home(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     space = get_space(actor, slug)
     pages = Artifact.objects.visible_to(actor).filter(space=space).without_folders()
-    live = pages.exclude(status__in=[Status.REJECTED, Status.RETIRED])
+    live = pages.exclude(status__in=[Status.REJECTED, Status.RETIRED, Status.STAGED])
     written = live.exclude(origin=Via.DREAM).select_related("head__author")
     context = {
         "kinds": live.values("kind").annotate(count=Count("*")).order_by("-count", "kind"),

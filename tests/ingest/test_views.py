@@ -63,7 +63,7 @@ def test_a_file_that_is_no_zip_fails_with_its_cause(upload, browse, editor):
 
     run.refresh_from_db()
     assert (run.job.state, run.job.attempts, run.sealed.name) == ("failed", 1, "")
-    assert "neither a zip archive nor Markdown" in browse(editor).get(run.get_absolute_url()).text
+    assert "not a zip archive" in browse(editor).get(run.get_absolute_url()).text
 
 
 def test_only_a_site_admin_may_name_a_url_and_only_an_https_one(browse, editor, admin, tmp_path):

@@ -41,7 +41,11 @@ def jump(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     if "pick" in request.GET:
         choices = pages_named(library_pages(actor, space), query)
         return render(request, "browsing/_choices.html", {"pages": choices})
-    pages = Artifact.objects.visible_to(actor).filter(space=space).exclude(status=Status.REJECTED)
+    pages = (
+        Artifact.objects.visible_to(actor)
+        .filter(space=space)
+        .exclude(status__in=[Status.REJECTED, Status.STAGED])
+    )
     screens = [
         (label, route)
         for label, route, role in _SCREENS

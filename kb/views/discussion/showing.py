@@ -27,7 +27,7 @@ class ShownComment:
 
     @property
     def initial(self) -> str:
-        return self.comment.author.name[:1].upper()
+        return (self.comment.source_author or self.comment.author.name)[:1].upper()
 
 
 def show_comments(actor: Actor, artifact: Artifact) -> list[ShownComment]:
@@ -37,7 +37,7 @@ def show_comments(actor: Actor, artifact: Artifact) -> list[ShownComment]:
         .filter(artifact=artifact)
         .select_related("author", "resolved_by")
         .annotate(targets=_link_targets())
-        .order_by("created_at")
+        .order_by(Coalesce("source_date", "created_at"), "created_at")
     )
     create_url = _create_url(actor, artifact)
     shown = []

@@ -13,7 +13,9 @@ from kb.models import Artifact, Status, Via
 
 def linkable_pages(actor: Actor, artifact: Artifact) -> QuerySet[Artifact]:
     pages = Artifact.objects.visible_to(actor).without_folders().filter(space=artifact.space)
-    return pages.exclude(pk=artifact.pk).exclude(status__in=[Status.RETIRED, Status.REJECTED])
+    return pages.exclude(pk=artifact.pk).exclude(
+        status__in=[Status.RETIRED, Status.REJECTED, Status.STAGED]
+    )
 
 
 def link_texts(actor: Actor, artifact: Artifact, wanted: Sequence[tuple[str, str]]) -> list[str]:

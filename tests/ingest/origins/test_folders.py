@@ -92,7 +92,7 @@ def test_an_upload_keeps_its_original_name(write):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("missing", "no file or folder"), ("a.zip", "neither a zip"), ("b.zip", "is empty")],
+    [("missing", "no file or folder"), ("a.zip", "not a zip"), ("b.zip", "is empty")],
 )
 def test_an_unusable_source_names_the_cause(write, name, cause):
     folder = write({"a.zip": "Text", "b.zip": ""})

@@ -119,7 +119,8 @@ def test_a_secret_is_stored_nowhere(import_files):
 
     assert holders_containing(secret[4:]) == []
     assert "kb.Revision.body" in holders_containing(commit)
-    assert {file["path"] for file in run.report["scrubbed"]} == {"a.md", "conf.yml"}
+    scrubbed = {file["path"] for file in run.report["scrubbed"]}
+    assert scrubbed == {"a.md", "conf.yml", "SCRUBBED-github-token.md"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

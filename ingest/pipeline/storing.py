@@ -1,0 +1,88 @@
+"""Writing one part of a source into its space."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ingest.documents import Document
+from ingest.pipeline.destination import Destination
+from ingest.pipeline.files import Snapshots
+from ingest.pipeline.history import Earlier, earlier_imports, follow_renames, stored_key
+from ingest.pipeline.layout import Placed, lay_out
+from ingest.pipeline.links import link_pages
+from ingest.pipeline.pages import Outcome, PageWriter
+from ingest.pipeline.report import MOST_LISTED, PageDetail, ScrubbedFile
+from kb.contracts.definitions import contracts_of
+from kb.errors import InvalidInput
+from kb.jobs.progress import Progress
+
+
+def store_part(to: Destination, progress: Progress) -> None:
+    placed = lay_out(to.part, elsewhere=to.elsewhere, source_name=to.source.name)
+    history = earlier_imports(to.source)
+    withheld = {stored_key(key) for key in to.elsewhere.pages} & history.keys()
+    moved_away = {key: history.pop(key) for key in sorted(withheld)}
+    follow_renames(history, [one.page for one in placed])
+    writer, snapshots = PageWriter(to, history), Snapshots(to)
+    _write_pages(to, writer, snapshots, placed, progress)
+    _note_removals(to, writer, history, placed)
+    for earlier in moved_away.values():
+        if not earlier.is_undone:
+            writer.withdraw(earlier.load())
+    snapshots.store_evidence(progress)
+    link_pages(to, snapshots, progress)
+    to.report.skipped = to.part.skipped
+    to.report.scrubbed = [ScrubbedFile(*file) for file in to.part.secrets.items()]
+
+
+def _write_pages(
+    to: Destination,
+    writer: PageWriter,
+    snapshots: Snapshots,
+    placed: Sequence[Placed],
+    progress: Progress,
+) -> None:
+    kinds = contracts_of(to.source.space_id)
+    for one in progress.over("Writing pages", placed):
+        document = one.page.load()
+        if document.kind not in kinds:
+            label = f"kind: {document.kind[:40]}"
+            document = replace(document, kind="note", unconverted=(*document.unconverted, label))
+        snapshot = snapshots.of(one.page.original) if one.page.original else None
+        try:
+            outcome = writer.write(one, document, snapshot)
+        except InvalidInput as error:
+            to.part.skip(document.path, str(error))
+        else:
+            if not one.page.is_folder:
+                _count(to, document, outcome)
+    to.report.unconverted = dict(Counter(to.report.unconverted).most_common())
+
+
+def _count(to: Destination, document: Document, outcome: Outcome) -> None:
+    report = to.report
+    report.pages += 1
+    setattr(report, outcome, getattr(report, outcome) + 1)
+    report.kinds[document.kind] = report.kinds.get(document.kind, 0) + 1
+    report.revisions += len(document.history)
+    report.comments += sum(bool(remark.body.strip()) for remark in document.remarks)
+    report.aliases += len(document.aliases)
+    page_id = to.page_ids.get(document.key)
+    for label, times in Counter(document.unconverted).items():
+        report.unconverted[label] = report.unconverted.get(label, 0) + times
+        if page_id and len(report.unconverted_pages) < MOST_LISTED:
+            report.unconverted_pages.append(PageDetail(page_id, document.title, label))
+
+
+def _note_removals(
+    to: Destination, writer: PageWriter, history: dict[str, Earlier], placed: Sequence[Placed]
+) -> None:
+    if not history:
+        return
+    # A file that could not be read this time has not been removed.
+    unreadable = {skipped.path for skipped in to.part.skipped} - to.part.texts.keys()
+    for key in sorted(history.keys() - {stored_key(one.page.key) for one in placed}):
+        if not history[key].is_undone:
+            record = history[key].load()
+            if record.artifact.path not in unreadable:
+                writer.note_removal(record)
