@@ -87,7 +87,10 @@ class _Linker:
         return [link for link, ids in zip(links, before, strict=True) if _target_ids(link) != ids]
 
     def _follow_reader(self, link: Link, linking: _Linking) -> None:
-        _, name = linking.stated(link.key, link.written)
+        is_stated, name = linking.stated(link.key, link.written)
+        if link.snapshot_id and not is_stated:
+            # The file may have a newer snapshot.
+            name = self._attachments.path_named(link.lookups)
         found = self._find(name) if name is not None else None
         if found is None or found.pk in _target_ids(link):
             return

@@ -270,7 +270,10 @@ def test_a_changed_script_reaches_an_approved_rule_only_with_a_new_version(impor
     rule = "## Set up\n\nRun [this](up.sh), as in ![](up.png)."
 
     def linked(revision):
-        return [link.attachment.file.read() for link in links_of(revision)]
+        return [
+            link.snapshot.text.encode() if link.snapshot else link.attachment.file.read()
+            for link in links_of(revision)
+        ]
 
     import_files({"CLAUDE.md": rule, "up.sh": "old", "up.png": PNG}, approve=True)
     import_files({"CLAUDE.md": rule, "up.sh": "new", "up.png": PNG * 2})
