@@ -5,6 +5,7 @@ import django_stubs_ext
 from config.caches import PROCESS_CACHE, cache_settings
 from config.clusters import cluster_settings
 from config.database import connection_settings
+from config.embeddings import embedding_settings
 from config.home import home_folder, secret_key
 from config.language_model import language_model_settings
 from config.mail import mail_server
@@ -117,6 +118,7 @@ SOCIALACCOUNT_PROVIDERS = allauth_providers()
 SOCIALACCOUNT_REQUESTS_TIMEOUT = 10
 
 LOREWELL_LLM = language_model_settings()
+LOREWELL_EMBEDDINGS = embedding_settings()
 
 _mail = mail_server()
 EMAIL_HOST = _mail.host

@@ -14,3 +14,7 @@ class KbConfig(AppConfig):
             store,
             team,
         )
+        from kb.jobs.registry import register_job
+        from kb.search.rebuilding import REINDEX_JOB
+
+        register_job(REINDEX_JOB)

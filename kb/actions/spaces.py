@@ -15,8 +15,10 @@ from kb.actions.writing import lock_space
 from kb.content import LONGEST_DESCRIPTION, one_line
 from kb.contracts.definitions import builtin_contracts, check_definition, contracts_of
 from kb.errors import InvalidInput, NotAllowed
+from kb.jobs.queue import request_job
 from kb.models import Membership, Revision, Role, Space, SpaceContract, User
 from kb.models.base import new_id
+from kb.search.languages import LANGUAGES
 
 LONGEST_NAME = 60
 
@@ -68,6 +70,22 @@ def update_space(
     record_event(
         actor, "space.updated", space, space_id=space.pk, needs_second_person=needs_second_person
     )
+
+
+@transaction.atomic
+def set_language(*, actor: Actor, space: Space, language: str) -> None:
+    """Its pages are indexed again in the background."""
+    require_role(actor, space.pk, Role.MAINTAINER, "change its settings")
+    language = language.strip().lower()
+    if language not in LANGUAGES:
+        raise InvalidInput(f"There is no such language; use one of {', '.join(LANGUAGES)}.")
+    if language == space.language:
+        return
+    lock_space(space.pk)
+    space.language = language
+    space.save(update_fields=["language"])
+    record_event(actor, "space.updated", space, space_id=space.pk, language=language)
+    request_job(kind="reindex", space=space, requested_by=actor.user, unless_queued=True)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from ninja import Field, Schema
@@ -117,6 +117,12 @@ class Conflict(ArtifactOut):
     detail: str
 
 
+class Successor(Schema):
+    id: str
+    title: str
+    url: str
+
+
 class SearchResult(Schema):
     id: str
     title: str
@@ -124,8 +130,13 @@ class SearchResult(Schema):
     status: Status
     snippet: str
     snippet_html: str = Field(description="Escaped, with `<mark>` round the words that matched.")
+    date: date
+    reasons: list[str] = Field(description="Why it matched, for a person to read.")
+    successor: Successor | None = Field(description="What took the place of a superseded page.")
     url: str
 
 
 class SearchResults(Schema):
     results: list[SearchResult]
+    corrected: dict[str, str] = Field(description="The word that was added for each mistyped one.")
+    keyword_only: str = Field(description="Why meaning was not searched. Empty if it was.")

@@ -6,7 +6,7 @@ from kb.access import get_space
 from kb.api.base import PROBLEMS, ApiRequest, Problem
 from kb.api.schemas import SearchResults
 from kb.contracts.definitions import contract_for
-from kb.search.query import MOST_RESULTS, search
+from kb.search.query import MOST_RESULTS, find
 
 router = Router(tags=["search"])
 
@@ -18,9 +18,14 @@ def search_space(
     q: str,
     limit: Annotated[int, Query(ge=1, description=f"At most {MOST_RESULTS} are given.")] = 10,
     kind: str | None = None,
+    evidence: bool = False,
 ) -> dict[str, Any]:
     actor = request.auth
     found = get_space(actor, space)
     kind = contract_for(found.pk, kind).kind if kind else None
-    hits = search(actor=actor, space=found, query=q, limit=min(limit, MOST_RESULTS), kind=kind)
-    return {"results": [{**hit.as_json(), "snippet_html": hit.snippet_html} for hit in hits]}
+    limit = min(limit, MOST_RESULTS)
+    results = find(
+        actor=actor, space=found, query=q, limit=limit, kind=kind, with_evidence=evidence
+    )
+    hits = [{**hit.as_json(), "snippet_html": hit.snippet_html} for hit in results.hits]
+    return {"results": hits, "corrected": results.corrected, "keyword_only": results.keyword_only}

@@ -36,6 +36,10 @@ def install_schedules() -> None:
             defaults={"schedule_type": Schedule.DAILY, "next_run": tonight},
         )
         Schedule.objects.get_or_create(
+            func="kb.embeddings.background.sweep",
+            defaults={"schedule_type": Schedule.MINUTES, "minutes": 1},
+        )
+        Schedule.objects.get_or_create(
             func="kb.actions.workshop_expiry.apply_expiry_everywhere",
             defaults={"schedule_type": Schedule.MINUTES, "minutes": 15},
         )

@@ -9,7 +9,7 @@ from kb.models.invitations import Invitation
 from kb.models.jobs import Job
 from kb.models.links import Citation, Link, Verdict
 from kb.models.proposals import Proposal, Rejection
-from kb.models.search import Passage, Posting, SearchEntry
+from kb.models.search import Passage, PostingList, SearchEntry, Vector
 from kb.models.sign_in import CacheEntry, Identity, PasswordLink
 
 __all__ = [
@@ -30,7 +30,7 @@ __all__ = [
     "Notification",
     "Passage",
     "PasswordLink",
-    "Posting",
+    "PostingList",
     "Proposal",
     "Rejection",
     "Revision",
@@ -44,6 +44,7 @@ __all__ = [
     "Status",
     "Token",
     "User",
+    "Vector",
     "Verdict",
     "Via",
     "Watch",

@@ -1,36 +1,44 @@
-"""The search index. All of it is derived from revisions, by kb.search.indexing."""
+"""The search index. All of it is derived from revisions and snapshots, by kb.search.indexing."""
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
+from pgvector.django import HalfVectorField
 
 from kb.models.accounts import Space
 from kb.models.artifacts import Artifact
+from kb.models.base import SpaceQuerySet
+from kb.models.evidence import Snapshot
 
 
 class SearchEntry(models.Model):
-    """One text of an artifact. It has two while its head differs from its approved revision."""
+    """One text of an artifact or of a snapshot. A changed text gets a new entry.
 
-    artifact = models.ForeignKey(Artifact, models.CASCADE, related_name="search_entries")
+    An artifact has two while its head differs from its approved revision.
+    """
+
+    artifact = models.ForeignKey(Artifact, models.CASCADE, null=True, related_name="search_entries")
+    snapshot = models.ForeignKey(Snapshot, models.CASCADE, null=True, related_name="search_entries")
     space = models.ForeignKey(Space, models.CASCADE, related_name="+", db_index=False)
-    for_people = models.BooleanField()
-    for_agents = models.BooleanField()
+    fingerprint = models.CharField(max_length=64)
     kind = models.CharField(max_length=40)
     title = models.TextField()
     description = models.TextField(blank=True)
-    title_key = models.CharField(max_length=32, db_collation="C")
-    fingerprint = models.CharField(max_length=64)
-    # Lengths count weighted terms.
-    length = models.IntegerField()
-    passage_count = models.IntegerField()
-    passages_length = models.IntegerField()
+    aliases = ArrayField(models.TextField(), default=list)
+    # Without case or accents.
+    tags = ArrayField(models.TextField(), default=list)
+
+    # These can change while the text does not.
+    for_people = models.BooleanField()
+    for_agents = models.BooleanField()
+    status = models.CharField(max_length=12)
+    date = models.DateField()
+    # The key of the model that has a vector for each of its passages, or 0.
+    embedded_by = models.BigIntegerField(default=0)
+
+    objects = SpaceQuerySet.as_manager()
 
     class Meta:
-        indexes = [
-            models.Index(
-                fields=["space", "title_key"],
-                include=["length", "passage_count", "passages_length"],
-                name="search_entry_statistics",
-            )
-        ]
+        indexes = [models.Index(fields=["space", "embedded_by"], name="search_entry_by_space")]
 
 
 class Passage(models.Model):
@@ -38,6 +46,8 @@ class Passage(models.Model):
     position = models.IntegerField()
     heading = models.TextField(blank=True)
     text = models.TextField(blank=True)
+    # Of the text that is embedded; see kb.search.passages.
+    digest = models.BigIntegerField()
 
     class Meta:
         constraints = [
@@ -45,28 +55,30 @@ class Passage(models.Model):
         ]
 
 
-class Posting(models.Model):
-    """A term in a passage, with all that BM25 needs, so that scoring reads only one index."""
+class PostingList(models.Model):
+    """How often each term stands in an entry and in its passages; see kb.search.postings."""
 
-    pk = models.CompositePrimaryKey("entry_id", "position", "term")
-    # Checking a foreign key for each of a page's postings would cost more than writing them.
-    entry = models.ForeignKey(
-        SearchEntry, models.CASCADE, related_name="+", db_constraint=False, db_index=False
-    )
-    space_id = models.BigIntegerField()
-    position = models.IntegerField()
-    count = models.IntegerField()
-    length = models.IntegerField()
-    # The term's count in the whole page, on its first posting there; 0 on the others.
-    page_count = models.IntegerField()
-    page_length = models.IntegerField()
-    term = models.TextField(db_collation="C")
+    entry = models.OneToOneField(SearchEntry, models.CASCADE, primary_key=True, related_name="+")
+    terms = models.BinaryField()
+    counts = models.BinaryField()
+    sizes = models.BinaryField()
+    digests = models.BinaryField()
+
+
+class Vector(models.Model):
+    """Found by a passage's digest, so that it outlives edits to the rest of the page."""
+
+    space = models.ForeignKey(Space, models.CASCADE, related_name="+", db_index=False)
+    is_evidence = models.BooleanField()
+    model = models.BigIntegerField()
+    digest = models.BigIntegerField()
+    # Of length 1, in as many dimensions as the model has.
+    embedding = HalfVectorField()
 
     class Meta:
-        indexes = [
-            models.Index(
-                fields=["space_id", "term"],
-                include=["entry", "position", "count", "length", "page_count", "page_length"],
-                name="posting_by_term",
+        constraints = [
+            models.UniqueConstraint(
+                fields=["digest", "model", "space", "is_evidence"], name="one_vector_per_text"
             )
         ]
+        indexes = [models.Index(fields=["space", "model", "is_evidence"], name="vector_by_space")]

@@ -1,7 +1,44 @@
 """Keeps evidence in the search index."""
 
-from kb.models import Snapshot
+from kb.models import SearchEntry, Snapshot, Status
+from kb.search.entries import fingerprint_of, write_entry
+from kb.search.indexing import language_of
+from kb.search.postings import EVIDENCE, PageText
 
 
 def index_snapshot(snapshot: Snapshot) -> None:
-    """Makes a current snapshot findable as evidence, in the place of its file's earlier ones."""
+    """Of each file, only the current snapshot is found. Call it after `lock_space`."""
+    entries = SearchEntry.objects.filter(
+        snapshot__source_id=snapshot.source_id, snapshot__path=snapshot.path
+    )
+    if not snapshot.is_current:
+        entries.filter(snapshot=snapshot).delete()
+        return
+    text = _searchable_text(snapshot)
+    fingerprint = fingerprint_of(text)
+    stored = list(entries.values_list("snapshot_id", "fingerprint"))
+    if stored == [(snapshot.pk, fingerprint)]:
+        return
+    if stored:
+        entries.delete()
+    entry = SearchEntry(
+        snapshot=snapshot,
+        space_id=snapshot.space_id,
+        fingerprint=fingerprint,
+        for_people=True,
+        for_agents=True,
+        status=Status.ACCEPTED,
+        date=(snapshot.source_date or snapshot.created_at).date(),
+    )
+    write_entry(entry, text)
+
+
+def _searchable_text(snapshot: Snapshot) -> PageText:
+    return PageText(
+        kind=EVIDENCE,
+        title=snapshot.title or snapshot.path,
+        body=snapshot.text,
+        aliases=(snapshot.path,) if snapshot.title else (),
+        language=language_of(snapshot.space_id),
+        is_markdown=False,
+    )

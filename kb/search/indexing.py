@@ -1,57 +1,64 @@
 """Keeps an artifact's rows in the search index equal to its text."""
 
-import hashlib
-import json
-from dataclasses import astuple
-
-from django.db import connection
+from contextlib import suppress
+from datetime import date
 
 from kb.contracts.definitions import contract_for
-from kb.models import Artifact, Revision, SearchEntry, Status
-from kb.search.postings import CountedPage, PageText, count_terms
-from kb.search.terms import title_key
+from kb.models import Artifact, Revision, SearchEntry, Space, Status
+from kb.search.entries import fingerprint_of, write_entry
+from kb.search.postings import PageText
 
 SEARCHABLE_STATUSES = (Status.ACCEPTED, Status.CANDIDATE, Status.SUPERSEDED)
+# Where a page says which day it is about, that counts for more than the day it was saved.
+_DATE_FIELDS = ("date", "ended", "started")
 
 
 def index_artifact(artifact: Artifact) -> None:
-    """Call it in the transaction that changed the artifact, holding that row's lock."""
-    for_people, for_agents, texts = _wanted(artifact)
-    entries = SearchEntry.objects.filter(artifact=artifact)
-    for entry in entries.only("fingerprint", "for_people", "for_agents"):
-        audience = (entry.fingerprint == for_people, entry.fingerprint == for_agents)
-        if texts.pop(entry.fingerprint, None) is None:
+    """Call it in the transaction that changed the artifact, after `lock_space`."""
+    wanted = _wanted(artifact)
+    for entry in SearchEntry.objects.filter(artifact=artifact):
+        if entry.fingerprint not in wanted:
             entry.delete()
-        elif audience != (entry.for_people, entry.for_agents):
-            entry.for_people, entry.for_agents = audience
-            entry.save(update_fields=["for_people", "for_agents"])
-    for fingerprint, text in texts.items():
+            continue
+        _, standing = wanted.pop(entry.fingerprint)
+        if any(getattr(entry, name) != value for name, value in standing.items()):
+            SearchEntry.objects.filter(pk=entry.pk).update(**standing)
+    for fingerprint, (text, standing) in wanted.items():
         entry = SearchEntry(
-            artifact=artifact,
-            space_id=artifact.space_id,
-            fingerprint=fingerprint,
-            for_people=fingerprint == for_people,
-            for_agents=fingerprint == for_agents,
+            artifact=artifact, space_id=artifact.space_id, fingerprint=fingerprint, **standing
         )
-        _write_entry(entry, text)
+        write_entry(entry, text)
 
 
-def _wanted(artifact: Artifact) -> tuple[str, str, dict[str, PageText]]:
-    """The fingerprints of what people and agents search, and the texts by fingerprint."""
+def language_of(space_id: int) -> str:
+    """Read afresh, since a long import's own copy of its space may be out of date."""
+    return Space.objects.values_list("language", flat=True).get(pk=space_id)
+
+
+def _wanted(artifact: Artifact) -> dict[str, tuple[PageText, dict[str, object]]]:
+    """By fingerprint, the texts that people and agents search, each with who finds it and how."""
     if artifact.trashed_at or artifact.status not in SEARCHABLE_STATUSES:
-        return "", "", {}
-    head = _searchable_text(artifact.space_id, artifact)
-    approved = head
-    if artifact.has_unapproved_edit and artifact.approved:
-        approved = _searchable_text(artifact.space_id, artifact.approved)
-    for_people, for_agents = _fingerprint(head), _fingerprint(approved)
-    texts = {for_people: head, for_agents: approved}
-    return for_people, for_agents, {key: text for key, text in texts.items() if text}
+        return {}
+    language = language_of(artifact.space_id)
+    readings: list[tuple[Artifact | Revision, date, dict[str, bool]]] = [
+        (artifact, _written_on(artifact.head_revision), {"for_people": True, "for_agents": True})
+    ]
+    if artifact.has_unapproved_edit and (approved := artifact.approved):
+        readings[0][2]["for_agents"] = False
+        audience = {"for_people": False, "for_agents": True}
+        readings.append((approved, _written_on(approved), audience))
+    wanted: dict[str, tuple[PageText, dict[str, object]]] = {}
+    for page, saved_on, audience in readings:
+        if page.is_report or (page.is_folder and not page.body.strip()):
+            continue
+        text = _searchable_text(artifact.space_id, page, language)
+        standing = {"status": artifact.status, "date": _own_date(page) or saved_on, **audience}
+        _, first = wanted.setdefault(fingerprint_of(text), (text, standing))
+        first["for_agents"] = first["for_agents"] or audience["for_agents"]
+    return wanted
 
 
-def _searchable_text(space_id: int, page: Artifact | Revision) -> PageText | None:
-    if page.is_report or (page.is_folder and not page.body.strip()):
-        return None
+def _searchable_text(space_id: int, page: Artifact | Revision, language: str) -> PageText:
     return PageText(
         kind=page.kind,
         title=page.title,
@@ -60,49 +67,27 @@ def _searchable_text(space_id: int, page: Artifact | Revision) -> PageText | Non
         aliases=tuple(page.aliases),
         tags=tuple(page.tags),
         details=_details(space_id, page) if page.fields else (),
+        language=language,
     )
+
+
+def _written_on(revision: Revision) -> date:
+    return (revision.source_date or revision.created_at).date()
+
+
+def _own_date(page: Artifact | Revision) -> date | None:
+    for name in _DATE_FIELDS:
+        with suppress(ValueError):
+            return date.fromisoformat(str(page.fields.get(name))[:10])
+    return None
 
 
 def _details(space_id: int, page: Artifact | Revision) -> tuple[str, ...]:
     """The free text among the fields that the page's contract names."""
     details: list[str] = []
     for name, schema in contract_for(space_id, page.kind).fields.items():
-        if not schema.keys() & {"enum", "format", "readOnly"}:
+        if name not in _DATE_FIELDS and not schema.keys() & {"enum", "format", "readOnly"}:
             value = page.fields.get(name)
             values = value if isinstance(value, list) else [value]
             details += [item for item in values if isinstance(item, str)]
     return tuple(details)
-
-
-def _fingerprint(text: PageText | None) -> str:
-    return hashlib.sha256(json.dumps(astuple(text)).encode()).hexdigest() if text else ""
-
-
-def _write_entry(entry: SearchEntry, text: PageText) -> None:
-    counted = count_terms(text)
-    entry.kind, entry.title, entry.description = text.kind, text.title, text.description
-    entry.title_key = title_key(text.title)
-    entry.length = counted.page_counts.total()
-    entry.passage_count = len(counted.passages)
-    entry.passages_length = sum(counts.total() for counts in counted.passage_counts)
-    entry.save()
-    _copy_passages(entry, counted)
-    _copy_postings(entry, counted)
-
-
-def _copy_passages(entry: SearchEntry, counted: CountedPage) -> None:
-    statement = "COPY kb_passage (entry_id, position, heading, text) FROM STDIN"
-    with connection.cursor() as cursor, cursor.copy(statement) as copy:
-        for position, passage in enumerate(counted.passages):
-            copy.write_row((entry.pk, position, " › ".join(passage.headings), passage.text))
-
-
-def _copy_postings(entry: SearchEntry, counted: CountedPage) -> None:
-    statement = """
-        COPY kb_posting (entry_id, space_id, page_length, term, position, count, length, page_count)
-        FROM STDIN
-    """
-    page = (entry.pk, entry.space_id, entry.length)
-    with connection.cursor() as cursor, cursor.copy(statement) as copy:
-        for posting in counted.postings():
-            copy.write_row(page + posting)

@@ -25,6 +25,10 @@ class PassageText:
     headings: tuple[str, ...]
     text: str
 
+    @property
+    def heading(self) -> str:
+        return " › ".join(self.headings)
+
 
 @dataclass
 class _Section:
@@ -47,6 +51,11 @@ def split_passages(body: str) -> list[PassageText]:
 
 def split_plain(text: str) -> list[PassageText]:
     return [PassageText((), piece) for piece in _cut(text)]
+
+
+def text_to_embed(title: str, heading: str, text: str) -> str:
+    """A passage seldom names its own subject, so its title and headings go with it."""
+    return "\n".join(filter(None, (title, heading, text)))
 
 
 def _sections(tokens: list[Token]) -> list[_Section]:

@@ -1,98 +1,163 @@
 """Searching one space."""
 
-from dataclasses import dataclass
-from functools import reduce
-from operator import or_
-from typing import Any
+from dataclasses import dataclass, field
+from enum import StrEnum
 
-from django.db.models import Q
+import numpy as np
+from django.utils import timezone
 
 from kb.access import Actor
+from kb.contracts.definitions import contracts_of
+from kb.embeddings.background import last_failure
+from kb.embeddings.choice import current_embedder
+from kb.embeddings.embedder import ModelUnavailable
 from kb.errors import InvalidInput
-from kb.models import Artifact, Passage, Space
-from kb.search.indexing import SEARCHABLE_STATUSES
-from kb.search.ranking import Ranked, rank
-from kb.search.snippets import Snippet, make_snippet
-from kb.search.terms import query_terms, title_key
+from kb.models import Space
+from kb.search.filters import allowed_pages, filtered_entries
+from kb.search.hits import Hit, load_hits
+from kb.search.index import Index, Mask, Standing
+from kb.search.loading import current_index
+from kb.search.postings import EVIDENCE
+from kb.search.ranking import Question, Ranked, Ranking
+from kb.search.reading import read_passages
+from kb.search.similarity import Meaning, has_vectors
+from kb.search.syntax import Query, parse
+from kb.search.terms import query_terms
+from kb.search.typos import corrections
+
+__all__ = ["LONGEST_QUERY", "MOST_RESULTS", "Hit", "Method", "Results", "find", "search"]
 
 LONGEST_QUERY = 2_000
 MOST_RESULTS = 100
 
 
-@dataclass(frozen=True)
-class Hit:
-    """Show its own title and kind: for an agent they can differ from the artifact's."""
+class Method(StrEnum):
+    """Each includes the one before."""
 
-    artifact: Artifact
-    title: str
-    kind: str
-    score: float
-    heading: str
-    snippet: str
-    snippet_html: str
+    KEYWORD = "keyword"
+    HYBRID = "hybrid"
+    ENTITIES = "entities"
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "id": self.artifact.pk,
-            "title": self.title,
-            "kind": self.kind,
-            "status": self.artifact.status,
-            "snippet": self.snippet,
-            "url": self.artifact.get_absolute_url(),
-        }
+
+@dataclass
+class Results:
+    query: Query = field(default_factory=Query)
+    hits: list[Hit] = field(default_factory=list)
+    # From each word that was taken for a typing mistake, to the word that was added for it.
+    corrected: dict[str, str] = field(default_factory=dict)
+    # Why meaning was not used, if it was wanted.
+    keyword_only: str = ""
 
 
 def search(
-    *, actor: Actor, space: Space, query: str, limit: int = 10, kind: str | None = None
+    *,
+    actor: Actor,
+    space: Space,
+    query: str,
+    limit: int = 10,
+    kind: str | None = None,
+    with_evidence: bool = False,
+    literal: bool = False,
+    method: Method = Method.ENTITIES,
 ) -> list[Hit]:
-    """The pages that best match any of the query's words, best first."""
+    """The hits of `find`."""
+    return find(
+        actor=actor,
+        space=space,
+        query=query,
+        limit=limit,
+        kind=kind,
+        with_evidence=with_evidence,
+        literal=literal,
+        method=method,
+    ).hits
+
+
+def find(
+    *,
+    actor: Actor,
+    space: Space,
+    query: str,
+    limit: int = 10,
+    kind: str | None = None,
+    with_evidence: bool = False,
+    literal: bool = False,
+    method: Method = Method.ENTITIES,
+    with_entity_pages: bool = True,
+) -> Results:
+    """The best pages for a query. `literal` reads all of it as words."""
+    _refuse_excess(query, limit)
+    # Searching a hidden space would find nothing, but its duration would hint at the contents.
+    if not query.strip() or actor.role_in(space.pk) is None or not (kind or "").isprintable():
+        return Results()
+    asked = _read(query, space, kind, literal)
+    asked.with_evidence |= with_evidence or EVIDENCE in asked.wanted.get("kind", ())
+    index = current_index(space.pk, with_evidence=asked.with_evidence)
+    allowed = allowed_pages(actor, space.pk, index, asked, space.language)
+    if not with_entity_pages:
+        allowed &= ~index.having(Standing.ENTITY)
+    results = Results(asked)
+    if not allowed.any():
+        return results
+    if not asked.text:
+        ranked = _newest(actor, space, index, allowed, asked, limit)
+        results.hits = load_hits(actor, index, ranked, set(), space.language)
+        return results
+    results.corrected = corrections(index, allowed, asked.text, space.language)
+    terms = query_terms(" ".join([asked.text, *results.corrected.values()]), space.language)
+    question = Question(text=asked.text, terms=terms, language=space.language, allowed=allowed)
+    ranking = Ranking(index, question)
+    if method != Method.KEYWORD:
+        results.keyword_only = _add_meaning(ranking, space, asked) if terms else ""
+    if method == Method.ENTITIES:
+        ranking.add_hop(read_passages)
+    results.hits = load_hits(actor, index, ranking.best(limit), set(terms), space.language)
+    return results
+
+
+def _refuse_excess(query: str, limit: int) -> None:
     if len(query) > LONGEST_QUERY:
         raise InvalidInput(
             f"The query has {len(query):,} characters; the limit is {LONGEST_QUERY:,}."
         )
     if not 1 <= limit <= MOST_RESULTS:
         raise InvalidInput(f"The limit must be between 1 and {MOST_RESULTS}.")
-    # Searching a hidden space would find nothing, but its duration would hint at the contents.
-    if not query.strip() or actor.role_in(space.pk) is None or not (kind or "").isprintable():
+
+
+def _read(written: str, space: Space, kind: str | None, literal: bool) -> Query:
+    text = written.replace("\x00", " ").encode(errors="replace").decode().strip()
+    query = Query(text)
+    if not literal:
+        query = parse(
+            text, kinds=lambda: [*contracts_of(space.pk), EVIDENCE], today=timezone.now().date()
+        )
+    if kind:
+        query.wanted["kind"] = [kind] if kind in query.wanted.get("kind", [kind]) else []
+    return query
+
+
+def _add_meaning(ranking: Ranking, space: Space, query: Query) -> str:
+    """Gives the reason if it cannot."""
+    embedder = current_embedder()
+    if embedder is None:
+        return "Embeddings are switched off on this site."
+    if not has_vectors(space.pk, embedder.key):
+        return last_failure(embedder) or "This space's pages have not been embedded yet."
+    try:
+        [vector] = embedder.embed_query(query.text)
+    except ModelUnavailable as error:
+        return str(error)
+    ranking.add_meaning(Meaning(vector, embedder.key, space.pk, query.with_evidence).cosines)
+    return ""
+
+
+def _newest(
+    actor: Actor, space: Space, index: Index, allowed: Mask, query: Query, limit: int
+) -> list[Ranked]:
+    """What a query of filters alone finds."""
+    if not query.is_filtered:
         return []
-    terms = query_terms(query)
-    ranked = rank(
-        visible=Artifact.objects.visible_to(actor).filter(status__in=SEARCHABLE_STATUSES),
-        space_id=space.pk,
-        terms=terms,
-        title_key=title_key(query),
-        is_agent=actor.is_agent,
-        kind=kind or None,
-        limit=limit,
-    )
-    return _hits(ranked, set(terms)) if ranked else []
-
-
-def _hits(ranked: list[Ranked], terms: set[str]) -> list[Hit]:
-    wanted = reduce(or_, (Q(entry_id=row.entry_id, position=row.position) for row in ranked))
-    rows = Passage.objects.filter(wanted).select_related("entry__artifact")
-    passages = {passage.entry_id: passage for passage in rows.defer("entry__artifact__body")}
-    # A page that was edited since it was ranked has a new entry, and is left out.
-    return [_hit(passages[row.entry_id], row, terms) for row in ranked if row.entry_id in passages]
-
-
-def _hit(passage: Passage, ranked: Ranked, terms: set[str]) -> Hit:
-    snippet = _snippet(passage, terms)
-    return Hit(
-        artifact=passage.entry.artifact,
-        title=passage.entry.title,
-        kind=passage.entry.kind,
-        score=ranked.score,
-        heading=passage.heading,
-        snippet=snippet.text,
-        snippet_html=snippet.html,
-    )
-
-
-def _snippet(passage: Passage, terms: set[str]) -> Snippet:
-    """From the passage; from the description where only the page's labels matched."""
-    snippet = make_snippet(passage.text, terms)
-    heading = make_snippet(passage.heading, terms)
-    if "<mark>" in snippet.html or ("<mark>" in heading.html and passage.text):
-        return snippet
-    return make_snippet(passage.entry.description or passage.text, terms)
+    slots = {int(index.entry_ids[slot]): int(slot) for slot in np.flatnonzero(allowed)}
+    entries = filtered_entries(actor, space.pk, query).order_by("-date", "-pk")
+    pages = [slots[pk] for pk in entries.values_list("pk", flat=True) if pk in slots][:limit]
+    return [Ranked(page, 0, index.passages_of(page)[:1]) for page in pages]

@@ -1,152 +1,171 @@
-"""BM25 in SQL: which entries answer a list of terms, and with which passage.
+"""Blends words, meaning and the hop into one order."""
 
-Straight after an import the planner has no statistics, and would choose nested loops over whole
-spaces. So every table is reached by one index, behind LATERAL and OFFSET 0 or MATERIALIZED, which
-leave it no choice to get wrong.
-"""
-
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db import connection
-from django.db.models import QuerySet
+import numpy as np
 
-from kb.models import Artifact
+from kb.search import hop
+from kb.search.bm25 import add_up, score_term
+from kb.search.index import Index, Mask, Scores, Standing
+from kb.search.ordering import best_first
+from kb.search.segments import Numbers
+from kb.search.terms import title_key
 
-SATURATION = 1.2
-LENGTH_PENALTY = 0.75
-PAGE_SHARE = 0.5
+# Words have the rest, half for the whole page and half for its best passage.
+MEANING_SHARE = 0.5
+# A page with none of the words needs this cosine. Unrelated texts stay below it.
+LEAST_COSINE = 0.33
+# Cosines are scaled by the best, but never by less than this, which would blow up noise.
+GOOD_COSINE = 0.5
+# A lift of less is not given as a reason, and finds no page by itself.
+LEAST_LIFT = 0.15
 
 CANDIDATE_WEIGHT = 0.75
 SUPERSEDED_WEIGHT = 0.5
+EVIDENCE_WEIGHT = 0.75
 # For the best entity page; the nth has an nth of it, since they repeat what other pages say.
 ENTITY_WEIGHT = 0.5
+PASSAGES_PER_HIT = 3
+
+# From the passages that may be found and their keyword scores; see kb.search.similarity.
+Cosines = Callable[[Index, Mask, Scores], Scores]
+PassageReader = Callable[[Index, Iterable[int]], Mapping[int, tuple[str, str]]]
 
 
 class Ranked(NamedTuple):
-    entry_id: int
+    page: int
     score: float
-    position: int
+    passages: Sequence[int]
+    coverage: float = 0
+    similarity: float | None = None
+    is_titled: bool = False
+    is_named: bool = False
+    lift: hop.Lift | None = None
+
+    @property
+    def is_similar(self) -> bool:
+        return (self.similarity or 0) >= LEAST_COSINE
 
 
-def _bm25(count: str, length: str, average: str) -> str:
-    damping = f"{1 - LENGTH_PENALTY}::float8 + {LENGTH_PENALTY}::float8 * {length} / {average}"
-    return f"{count} / ({count} + {SATURATION}::float8 * ({damping}))"
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    text: str
+    terms: Sequence[str]
+    language: str
+    allowed: Mask
 
 
-# Gives `passages` and `pages`. A page's relevance runs from 0 to 1.
-_SCORES = f"""
-    asked AS MATERIALIZED (
-        SELECT %s::bigint AS space_id, %s::text[] AS terms, %s::text AS title_key,
-            %s::boolean AS is_agent, %s::text AS kind, %s::integer AS wanted
-    ),
-    totals AS MATERIALIZED (
-        SELECT count(*)::float8 AS pages, sum(passage_count)::float8 AS passages,
-            greatest(avg(length), 1)::float8 AS page_average,
-            greatest(sum(passages_length)::float8 / sum(passage_count), 1) AS passage_average
-        FROM kb_searchentry WHERE space_id = (SELECT space_id FROM asked)
-    ),
-    terms AS MATERIALIZED (
-        SELECT asked.space_id, word, page_average, passage_average,
-            ln((totals.pages + 1) / (found.pages + 0.5)) AS page_idf,
-            ln((totals.passages + 1) / (found.passages + 0.5)) AS passage_idf
-        FROM asked, totals, unnest(asked.terms) AS word, LATERAL (
-            SELECT count(*) FILTER (WHERE page_count > 0) AS pages, count(*) AS passages
-            FROM kb_posting WHERE space_id = asked.space_id AND term = word
-        ) AS found
-        WHERE found.passages > 0
-    ),
-    passages AS MATERIALIZED (
-        SELECT entry_id, position,
-            sum(page_idf * {_bm25("page_count", "page_length", "page_average")}) AS page_part,
-            sum(passage_idf * {_bm25("count", "length", "passage_average")}) AS score
-        FROM terms, LATERAL (
-            SELECT entry_id, position, count, length, page_count, page_length FROM kb_posting
-            WHERE space_id = terms.space_id AND term = word OFFSET 0
-        ) AS posting
-        GROUP BY entry_id, position
-    ),
-    sums AS MATERIALIZED (
-        SELECT entry_id, sum(page_part) AS page, max(score) AS passage
-        FROM passages GROUP BY entry_id
-    ),
-    pages AS MATERIALIZED (
-        SELECT entry_id, {PAGE_SHARE} * page / (SELECT max(page) FROM sums)
-            + {1 - PAGE_SHARE} * passage / (SELECT max(passage) FROM sums) AS relevance
-        FROM sums
-    )
-"""
+class Ranking:
+    """Starts from words alone. Each further step is optional."""
 
-# The row of `page` if the actor may find it. The caller's queryset runs against a stand-in for
-# the artifacts table that holds only this page, fetched by its primary key.
-_FINDABLE = f"""
-    LATERAL (
-        SELECT entry.kind,
-            CASE artifact.status WHEN 'candidate' THEN {CANDIDATE_WEIGHT}::float8
-                WHEN 'superseded' THEN {SUPERSEDED_WEIGHT} ELSE 1 END AS weight
-        FROM (SELECT * FROM kb_searchentry WHERE id = page.entry_id OFFSET 0) AS entry, LATERAL (
-            WITH kb_artifact AS (SELECT * FROM kb_artifact WHERE id = entry.artifact_id OFFSET 0)
-            {{visible}} OFFSET 0
-        ) AS artifact
-        WHERE CASE WHEN (SELECT is_agent FROM asked) THEN for_agents ELSE for_people END
-            AND entry.kind = coalesce((SELECT kind FROM asked), entry.kind)
-        OFFSET 0
-    ) AS found
-"""
+    def __init__(self, index: Index, question: Question) -> None:
+        self._index, self._question = index, question
+        self._is_entity = index.having(Standing.ENTITY) & question.allowed
+        is_source = question.allowed & ~self._is_entity
+        self._is_source = is_source if is_source.any() else question.allowed
+        self._terms = {term: score_term(index.pages, term) for term in question.terms}
+        in_passages = {term: score_term(index.passages, term) for term in question.terms}
+        self._passages = add_up(index.passages, in_passages)
+        pages, best = add_up(index.pages, self._terms), index.best_of_each_page(self._passages)
+        # Entity pages set no scale, so that dreaming changes no other page's score.
+        self._pages = pages / self._highest(pages)
+        self._passages /= self._highest(best)
+        self._scores = (self._pages + best / self._highest(best)) / 2
+        self._is_found = question.allowed & (pages > 0)
+        self._nearest: Scores | None = None
+        self._named = np.zeros(len(index), np.float32)
+        self._hop: hop.Hop | None = None
 
-# Weights only lower a score, so nothing less relevant than the last full-weight page that is
-# wanted can be a result. That spares checking the visibility of every page that matches.
-_RANKING = f"""
-    WITH {_SCORES},
-    cutoff AS MATERIALIZED (
-        SELECT relevance FROM (SELECT * FROM pages ORDER BY relevance DESC OFFSET 0) AS page,
-            {_FINDABLE}
-        WHERE weight = 1 AND (kind <> 'entity' OR (SELECT kind FROM asked) IS NOT NULL)
-        ORDER BY relevance DESC OFFSET (SELECT wanted - 1 FROM asked) LIMIT 1
-    ),
-    titled AS MATERIALIZED (
-        SELECT id AS entry_id FROM kb_searchentry
-        WHERE space_id = (SELECT space_id FROM asked) AND title_key = (SELECT title_key FROM asked)
-    ),
-    contenders AS MATERIALIZED (
-        SELECT entry_id, max(relevance) AS relevance, max(bonus) AS bonus FROM (
-            SELECT entry_id, relevance, 0 AS bonus FROM pages
-            WHERE relevance >= coalesce((SELECT relevance FROM cutoff), 0)
-                OR entry_id = ANY(ARRAY(SELECT entry_id FROM titled))
-            UNION ALL SELECT entry_id, 0, 1 FROM titled
-        ) AS either GROUP BY entry_id
-    ),
-    best AS MATERIALIZED (
-        SELECT entry_id, bonus + (bonus + relevance) * weight * CASE
-            WHEN kind <> 'entity' OR (SELECT kind FROM asked) IS NOT NULL THEN 1
-            ELSE {ENTITY_WEIGHT}::float8 / row_number() OVER (
-                PARTITION BY kind ORDER BY bonus DESC, relevance DESC, entry_id
-            ) END AS score
-        FROM contenders AS page, {_FINDABLE}
-        ORDER BY score DESC, entry_id LIMIT (SELECT wanted FROM asked)
-    ),
-    shown AS MATERIALIZED (
-        SELECT DISTINCT ON (entry_id) entry_id, position FROM passages
-        WHERE entry_id = ANY(ARRAY(SELECT entry_id FROM best))
-        ORDER BY entry_id, score DESC, position
-    )
-    SELECT entry_id, score, coalesce(position, 0) FROM best LEFT JOIN shown USING (entry_id)
-    ORDER BY score DESC, entry_id
-"""
+    def add_meaning(self, cosines_of: Cosines) -> None:
+        index = self._index
+        allowed = self._question.allowed[index.owners]
+        cosines = cosines_of(index, allowed, self._passages * allowed)
+        is_waiting = np.isnan(cosines)
+        cosines[is_waiting] = 0
+        self._nearest = index.best_of_each_page(cosines)
+        meaning = cosines / max(self._highest(self._nearest), GOOD_COSINE)
+        # A page that was just written must not lose for having no vectors yet.
+        meaning[is_waiting] = self._passages[is_waiting]
+        words_share = (1 - MEANING_SHARE) / 2
+        self._passages = words_share * self._passages + MEANING_SHARE * meaning
+        self._scores = words_share * self._pages + index.best_of_each_page(self._passages)
+        self._scores = self._scores.clip(1e-6) / self._highest(self._scores)
+        self._is_found |= self._question.allowed & (self._nearest >= LEAST_COSINE)
 
+    def add_hop(self, read: PassageReader) -> None:
+        question = self._question
+        self._hop = hop.Hop(self._index, question.allowed, question.language, self._terms)
+        self._named, renamed = self._hop.named_by(question.text)
+        self._scores = self._scores + self._named + renamed
+        self._is_found |= renamed > 0
+        standing = self._weighted(self._scores) * (self._is_found & self._is_source)
+        seeds = {
+            int(page): self._best_passages(page)[: hop.PASSAGES_PER_SEED]
+            for page in best_first(standing, hop.SEEDS)
+        }
+        found = read(self._index, [slot for slots in seeds.values() for slot in slots])
+        texts = {
+            page: "\n".join(found[slot][1] for slot in slots if slot in found)
+            for page, slots in seeds.items()
+        }
+        lifts = self._hop.lifts(self._scores, texts)
+        self._scores += lifts
+        self._is_found |= lifts >= LEAST_LIFT
 
-def rank(
-    *,
-    visible: QuerySet[Artifact],
-    space_id: int,
-    terms: list[str],
-    title_key: str,
-    is_agent: bool,
-    kind: str | None,
-    limit: int,
-) -> list[Ranked]:
-    """Scores run from 0 to 1, and above 1 for a page whose title is the query."""
-    visible_sql, visible_params = visible.values("status").query.sql_with_params()
-    asked = (space_id, terms, title_key, is_agent, kind, limit)
-    with connection.cursor() as cursor:
-        cursor.execute(_RANKING.format(visible=visible_sql), (*asked, *visible_params * 2))
-        return [Ranked(*row) for row in cursor.fetchall()]
+    def best(self, limit: int) -> list[Ranked]:
+        scores = self._weighted(self._scores) * self._is_found
+        titled = self._titled()
+        if self._is_source is not self._question.allowed:
+            entities = best_first(scores * self._is_entity, limit)
+            lowered = scores[entities] * ENTITY_WEIGHT / np.arange(1, len(entities) + 1)
+            scores[self._is_entity] = 0
+            scores[entities] = lowered
+        scores[titled] += max(scores.max(), 1)
+        pages = best_first(scores, limit)
+        coverage = self._coverage()
+        lifts = self._hop.reasons_for(pages, LEAST_LIFT) if self._hop else {}
+        return [
+            Ranked(
+                page=page,
+                score=float(scores[page]),
+                passages=self._best_passages(page),
+                coverage=float(coverage[page]),
+                similarity=None if self._nearest is None else float(self._nearest[page]) or None,
+                is_titled=page in titled,
+                is_named=bool(self._named[page] >= LEAST_LIFT),
+                lift=lifts.get(page),
+            )
+            for page in pages.tolist()
+        ]
+
+    def _highest(self, scores: Scores) -> float:
+        return float((scores * self._is_source).max()) or float(scores.max()) or 1
+
+    def _weighted(self, scores: Scores) -> Scores:
+        weighted = scores.copy()
+        for standing, weight in [
+            (Standing.CANDIDATE, CANDIDATE_WEIGHT),
+            (Standing.SUPERSEDED, SUPERSEDED_WEIGHT),
+            (Standing.EVIDENCE, EVIDENCE_WEIGHT),
+        ]:
+            weighted[self._index.having(standing)] *= weight
+        return weighted
+
+    def _titled(self) -> Numbers:
+        slots = np.array(self._index.names.titled.get(title_key(self._question.text), []), int)
+        slots = slots[slots < len(self._index)]
+        return slots[self._question.allowed[slots]]
+
+    def _coverage(self) -> Scores:
+        covered = np.zeros(len(self._index), np.float32)
+        for term in self._terms.values():
+            covered[term.slots] += term.rarity
+        return covered / (sum(term.rarity for term in self._terms.values()) or 1)
+
+    def _best_passages(self, page: int) -> list[int]:
+        slots = self._index.passages_of(page)
+        scores = self._passages[slots.start : slots.stop]
+        order = np.argsort(-scores, kind="stable")[:PASSAGES_PER_HIT].tolist()
+        return [slots[at] for at in order if at == order[0] or scores[at] > scores[order[0]] / 2]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from kb.search.languages import DEFAULT_LANGUAGE
 from kb.search.terms import WORD, word_terms
 
 SNIPPET_LENGTH = 240
@@ -25,9 +26,9 @@ class _Match(NamedTuple):
     terms: Set[str]
 
 
-def make_snippet(text: str, terms: Set[str]) -> Snippet:
+def make_snippet(text: str, terms: Set[str], language: str = DEFAULT_LANGUAGE) -> Snippet:
     text = " ".join(text.split())
-    matches = list(_matches(text, terms))
+    matches = list(_matches(text, terms, language))
     start, end = _best_window(text, matches)
     before, after = "… " * (start > 0), " …" * (end < len(text))
     pieces, position = [], start
@@ -41,12 +42,12 @@ def make_snippet(text: str, terms: Set[str]) -> Snippet:
     return Snippet(before + text[start:end] + after, before + "".join(pieces) + after)
 
 
-def _matches(text: str, terms: Set[str]) -> Iterator[_Match]:
+def _matches(text: str, terms: Set[str], language: str) -> Iterator[_Match]:
     for word in WORD.finditer(text):
         if word.lastgroup:
             yield from _unspaced_matches(word, terms)
-        elif found := terms & set(word_terms(word[0])):
-            yield _Match(*word.span(), found)
+        elif not terms.isdisjoint(own := word_terms(word[0], language)):
+            yield _Match(*word.span(), terms & set(own))
 
 
 def _unspaced_matches(run: re.Match[str], terms: Set[str]) -> Iterator[_Match]:

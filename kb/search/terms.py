@@ -2,27 +2,15 @@
 
 import hashlib
 import re
-import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
-import Stemmer  # type: ignore[import-not-found]
+from kb.search.languages import DEFAULT_LANGUAGE, is_stop_word, stem
 
-LONGEST_TERM = 64
 # Anything longer is data, such as Base64, and has no parts worth finding.
 LONGEST_IDENTIFIER = 300
-
-STOP_WORDS = frozenset(
-    """
-    a about also am an and any are as at be because been being both but by can could did do does
-    doing each for from had has have having he her here hers him his how i if in into is it its
-    itself me my nor of on or our ours she should so some such than that the their theirs them then
-    there these they this those to too very was we were what when where which while who whom whose
-    why will with would you your yours
-    """.split()  # noqa: SIM905
-)
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts whose spaces do not mark off words.
 _UNSPACED = (
@@ -35,7 +23,9 @@ _LETTERS = rf"(?:[^\W{_UNSPACED}]++|[{_MARKS}]++)++"
 WORD = re.compile(
     rf"(?P<unspaced>[{_UNSPACED}]+)|{_LETTERS}(?:(?:::|[-./\\@'’]){_LETTERS})*+(?:\+\+|#(?!\w))?"
 )
-_ACCENT = re.compile("[\u0300-\u036f\u05b0-\u05bd\u064b-\u065f]")
+# The Cyrillic short i is a letter of its own, which stemmers must see.
+_ACCENT = re.compile("(?!(?<=и)\u0306)[\u0300-\u036f\u05b0-\u05bd\u064b-\u065f]")
+_BARE_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+(?:\+\+|#(?!\w))?")
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "\\": "/"}
 )
@@ -48,11 +38,8 @@ _JOINTS = (
     re.compile(r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"),
 )
 
-_STEMMER = Stemmer.Stemmer("english", 0)
-_STEMMER_LOCK = threading.Lock()
 
-
-def text_terms(text: str) -> list[str]:
+def text_terms(text: str, language: str = DEFAULT_LANGUAGE) -> list[str]:
     """Every term of a text, with repeats."""
     terms: list[str] = []
     for match in WORD.finditer(text):
@@ -60,11 +47,11 @@ def text_terms(text: str) -> list[str]:
             run = unicodedata.normalize("NFKC", match[0])
             terms += chain(run, _pairs(run))
         else:
-            terms += word_terms(match[0])
+            terms += word_terms(match[0], language)
     return terms
 
 
-def query_terms(query: str) -> list[str]:
+def query_terms(query: str, language: str = DEFAULT_LANGUAGE) -> list[str]:
     """Distinct terms. Single characters of an unspaced script count only when they stand alone."""
     terms: list[str] = []
     for match in WORD.finditer(query):
@@ -72,15 +59,37 @@ def query_terms(query: str) -> list[str]:
             run = unicodedata.normalize("NFKC", match[0])
             terms += _pairs(run) or [run]
         else:
-            terms += word_terms(match[0])
+            terms += word_terms(match[0], language)
     return list(dict.fromkeys(terms))
 
 
-def word_terms(word: str) -> tuple[str, ...]:
+def smallest_terms(phrase: str, language: str = DEFAULT_LANGUAGE) -> list[str]:
+    """The terms that any text with this phrase has, even as part of a longer path."""
+    words = [match[0] for match in WORD.finditer(phrase)]
+    # `GitHub` must find `github`, so a change of case does not end a part here.
+    for joint in _JOINTS[:-1]:
+        words = [part for word in words for part in _split_unless_data(word, joint)]
+    wholes = (query_terms(fold(word), language) for word in words)
+    return list(dict.fromkeys(chain.from_iterable(wholes)))
+
+
+def word_terms(word: str, language: str = DEFAULT_LANGUAGE) -> tuple[str, ...]:
     """The whole word, then its parts if it is an identifier or a path."""
     if len(word) > LONGEST_IDENTIFIER:
-        return (_shorten(fold(word)),)
-    return _short_word_terms(word)
+        return (fold(word),)
+    return _short_word_terms(word, language)
+
+
+@lru_cache(maxsize=100_000)
+def term_number(term: str) -> int:
+    """What the index holds in a term's place."""
+    return number_of(term)
+
+
+def number_of(text: str) -> int:
+    """A hash that fits PostgreSQL's bigint."""
+    digest = hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, "little", signed=True)
 
 
 def fold(text: str) -> str:
@@ -91,17 +100,21 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
 
+def bare_words(text: str) -> list[str]:
+    """Without case, accents or punctuation. Each character of an unspaced script is a word."""
+    return _BARE_WORD.findall(fold(text))
+
+
 def title_key(title: str) -> str:
     """Equal for a title and a query that differ only in case, accents or punctuation."""
-    words = re.findall(rf"[\w{_MARKS}]+(?:\+\+|#)?", fold(title)) or fold(title).split()
-    return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:32]
+    return " ".join(bare_words(title) or fold(title).split())
 
 
-@lru_cache(maxsize=50_000)
-def _short_word_terms(word: str) -> tuple[str, ...]:
+@lru_cache(maxsize=100_000)
+def _short_word_terms(word: str, language: str) -> tuple[str, ...]:
     parts = (fold(part) for part in _parts(_CONTRACTION.sub("", word), _JOINTS))
-    stems = (_shorten(_stem(part)) for part in parts if part.strip("_") and part not in STOP_WORDS)
-    return tuple(dict.fromkeys(stems))
+    kept = (part for part in parts if part.strip("_") and not is_stop_word(part, language))
+    return tuple(dict.fromkeys(stem(part, language) for part in kept))
 
 
 def _parts(word: str, joints: tuple[re.Pattern[str], ...]) -> Iterator[str]:
@@ -114,15 +127,8 @@ def _parts(word: str, joints: tuple[re.Pattern[str], ...]) -> Iterator[str]:
             return
 
 
-def _stem(word: str) -> str:
-    with _STEMMER_LOCK:
-        return str(_STEMMER.stemWord(word))
-
-
-def _shorten(term: str) -> str:
-    if len(term) <= LONGEST_TERM:
-        return term
-    return term[: LONGEST_TERM - 16] + hashlib.sha256(term.encode()).hexdigest()[:16]
+def _split_unless_data(word: str, joint: re.Pattern[str]) -> list[str]:
+    return [word] if len(word) > LONGEST_IDENTIFIER else joint.split(_CONTRACTION.sub("", word))
 
 
 def _pairs(run: str) -> list[str]:

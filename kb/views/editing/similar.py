@@ -3,7 +3,7 @@
 from kb.access import Actor
 from kb.content import Content
 from kb.models import Artifact
-from kb.search.query import search
+from kb.search.query import Method, search
 from kb.search.terms import query_terms
 
 MOST_SIMILAR = 3
@@ -12,8 +12,10 @@ MOST_SIMILAR = 3
 def similar_pages(actor: Actor, artifact: Artifact, content: Content) -> list[Artifact]:
     """Search finds something for any words, so a hit must also share most of a title."""
     query = f"{content.title} {content.description}"
-    hits = search(actor=actor, space=artifact.space, query=query, limit=10)
-    pages = [hit.artifact for hit in hits if hit.artifact.pk != artifact.pk]
+    hits = search(
+        actor=actor, space=artifact.space, query=query, literal=True, method=Method.KEYWORD
+    )
+    pages = [hit.artifact for hit in hits if hit.artifact and hit.artifact.pk != artifact.pk]
     alike = [
         page
         for page in pages

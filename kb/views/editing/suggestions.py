@@ -10,7 +10,7 @@ from kb.content import Content
 from kb.markup.parser import parse_to_read
 from kb.markup.wikilinks import normal_name
 from kb.models import Artifact, Link, Via
-from kb.search.terms import STOP_WORDS
+from kb.search.languages import STOP_WORDS
 from kb.views.editing.line_ends import unix
 from kb.views.editing.link_texts import link_texts, linkable_pages
 

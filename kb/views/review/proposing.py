@@ -106,9 +106,10 @@ def _picker(
     """With no search, it offers the pages that are most like this one."""
     words = request.GET.get("find", "").replace("\x00", "")[:LONGEST_QUERY]
     query = words.strip() or f"{page.title} {page.description}"
-    hits = search(actor=actor, space=page.space, query=query, limit=_MOST_OFFERED * 3)
-    found = _choices(actor, page).in_bulk([hit.artifact.pk for hit in hits])
-    offered = [found[hit.artifact.pk] for hit in hits if hit.artifact.pk in found]
+    hits = search(actor=actor, space=page.space, query=query, limit=_MOST_OFFERED * 3, literal=True)
+    ids = [hit.artifact.pk for hit in hits if hit.artifact]
+    found = _choices(actor, page).in_bulk(ids)
+    offered = [found[pk] for pk in ids if pk in found]
     choices = dict.fromkeys([*context["ticked"], *offered[:_MOST_OFFERED]])
     context |= {"words": words, "choices": list(choices)}
     status = 422 if context["problem"] else 200

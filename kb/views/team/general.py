@@ -4,9 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from kb.access import Actor, get_space, require_role
-from kb.actions.spaces import LONGEST_NAME, update_space
+from kb.actions.spaces import LONGEST_NAME, set_language, update_space
 from kb.content import LONGEST_DESCRIPTION
 from kb.models import Role, User
+from kb.search.languages import LANGUAGES, NO_STEMMING
 from kb.views.base import screen
 from kb.views.team.forms import errors_on, posted
 from kb.views.team.frames import render_settings
@@ -16,6 +17,14 @@ class GeneralForm(forms.Form):
     name = forms.CharField(max_length=LONGEST_NAME)
     description = forms.CharField(
         required=False, max_length=LONGEST_DESCRIPTION, widget=forms.Textarea({"rows": 2})
+    )
+    language = forms.ChoiceField(
+        required=False,
+        choices=[
+            (name, "Another, or several" if name == NO_STEMMING else name.title())
+            for name in LANGUAGES
+        ],
+        help_text="Search finds the other forms of a word in this language.",
     )
     needs_second_person = forms.BooleanField(
         label="Demand a second person",
@@ -32,7 +41,9 @@ def general(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     form = GeneralForm(posted(request), initial=initial)
     if form.is_valid():
         with errors_on(form):
+            language = form.cleaned_data.pop("language") or space.language
             update_space(actor=actor, space=space, **form.cleaned_data)
+            set_language(actor=actor, space=space, language=language)
             messages.success(request, "The settings are saved.")
             return redirect("space-general", space.slug)
     maintainers = space.memberships.filter(role=Role.MAINTAINER).values("user_id")

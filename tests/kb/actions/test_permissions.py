@@ -260,6 +260,7 @@ ACTIONS = {
         in_space(spaces.update_space, name="Pay", description="", needs_second_person=False),
         MAINTAINERS,
     ),
+    "set the language": (in_space(spaces.set_language, language="german"), MAINTAINERS),
     "invite": (in_space(invitations.issue_invitation, role=Role.READER), MAINTAINERS),
     "revoke an invitation": (revoking_an_invitation, MAINTAINERS),
     "leave": (leaving, PEOPLE | {"reader"}),

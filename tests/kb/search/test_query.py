@@ -31,6 +31,9 @@ def test_a_hit_shows_its_best_passage(make_page, find):
         "kind": "note",
         "status": "accepted",
         "snippet": "All <40> connections were waiting.",
+        "date": page.updated_at.date().isoformat(),
+        "reasons": ["all the words"],
+        "successor": None,
         "url": page.get_absolute_url(),
     }
 
@@ -201,5 +204,7 @@ def test_limits_are_refused_by_name(find):
 def test_its_cost_is_flat(make_page, find, django_assert_num_queries, count):
     for number in range(count):
         make_page(f"Page {number}", "pool")
-    with django_assert_num_queries(3):  # Role, ranking, passages.
+    find("lane")
+    # Whether the space has changed, the seeds' text, the hits and their text.
+    with django_assert_num_queries(4):
         assert len([hit.artifact.status for hit in find("pool")]) == count

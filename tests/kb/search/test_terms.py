@@ -1,6 +1,6 @@
 import pytest
 
-from kb.search.terms import LONGEST_TERM, query_terms, text_terms, title_key
+from kb.search.terms import query_terms, text_terms, title_key
 
 
 @pytest.mark.parametrize(
@@ -43,10 +43,9 @@ def test_a_query_uses_pairs_of_characters_unless_one_stands_alone():
 
 
 @pytest.mark.parametrize("length", [100, 100_000])
-def test_long_words_stay_distinct_and_short(length):
+def test_long_words_stay_distinct(length):
     one, other = text_terms(f"{'q' * length}1 {'q' * length}2")
     assert one != other
-    assert len(one) == LONGEST_TERM
 
 
 def test_a_title_key_ignores_case_accents_and_punctuation():
