@@ -24,6 +24,7 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 PEER = ["wiki==0.13.0", "django<5.3", "gunicorn"]
+PEER_SITE = CHECKOUT / "benchmarks" / "peers" / "django_wiki_site.py"
 REPEATS = 3
 SIGN_IN = """
 import json
@@ -93,12 +94,19 @@ def lorewell(notes: Path, folder: Path):
     return serving("Lorewell", loaded, *command, "serve", "--port=PORT", env=env)
 
 
-def django_wiki(notes: Path, folder: Path):
+def install_django_wiki(folder: Path) -> Path:
+    """Its interpreter. Its tables are made, in `folder`, and empty."""
     uv = [Path(sys.executable).with_name("uv"), "--quiet", "--system-certs"]
-    python, peers = folder / "peer" / "bin" / "python", CHECKOUT / "benchmarks" / "peers"
+    python = folder / "peer" / "bin" / "python"
     run(*uv, "venv", "--python", sys.executable, folder / "peer", cwd=folder)
     run(*uv, "pip", "install", "--python", python, *PEER, cwd=folder)
-    loaded = run(python, peers / "django_wiki_site.py", notes, cwd=folder)
+    run(python, PEER_SITE, cwd=folder)
+    return python
+
+
+def django_wiki(notes: Path, folder: Path):
+    python, peers = install_django_wiki(folder), PEER_SITE.parent
+    loaded = run(python, PEER_SITE, notes, cwd=folder)
     gunicorn = [python, "-m", "gunicorn", "--pythonpath", peers, "--log-level", "warning"]
     options = ["--threads=4", "--keep-alive=60", "--bind=127.0.0.1:PORT"]
     command = [*gunicorn, *options, "django_wiki_site:application"]

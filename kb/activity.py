@@ -22,6 +22,8 @@ _VERBS = {
     "artifact.expired": "expired",
     "artifact.revived": "revived",
     "artifact.owner_set": "reassigned",
+    "artifact.kept": "chose to keep",
+    "artifact.left_source": "flagged",
     "artifact.path_set": "followed the file of",
     "proposal.made": "proposed a change to",
     "proposal.accepted": "accepted a proposal for",

@@ -1,5 +1,6 @@
 """django-wiki with its usual plugins, on SQLite. It runs in an environment of its own.
 
+python django_wiki_site.py                 makes its tables
 python django_wiki_site.py NOTES_FOLDER    loads the notes, and prints a cookie and their paths
 gunicorn django_wiki_site:application      serves them
 """
@@ -9,6 +10,7 @@ import sys
 from pathlib import Path
 
 from django.conf import settings
+from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.urls import include, path
 
@@ -65,11 +67,9 @@ urlpatterns = [path("notifications/", include("django_nyt.urls")), path("", incl
 
 def load(folder: Path) -> None:
     from django.contrib.auth.models import User
-    from django.core.management import call_command
     from django.test import Client
     from wiki.models import URLPath
 
-    call_command("migrate", verbosity=0)
     parents = {folder: URLPath.create_root(title="Notes")}
 
     def parent_for(place: Path) -> URLPath:
@@ -94,4 +94,7 @@ def load(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    load(Path(sys.argv[1]))
+    if sys.argv[1:]:
+        load(Path(sys.argv[1]))
+    else:
+        call_command("migrate", verbosity=0)

@@ -6,9 +6,10 @@ from django.views.decorators.http import require_GET, require_POST
 from kb.access import Actor, get_artifact
 from kb.actions import permissions
 from kb.actions.approval import approve_artifact, mark_verified
+from kb.actions.imported import set_left_source
 from kb.actions.submissions import submit_status
 from kb.errors import InvalidInput
-from kb.models import Status
+from kb.models import Artifact, Status
 from kb.views.base import paged, render_in_space, screen, whole_number
 from kb.views.discussion.thread import discussion_of
 from kb.views.reading import reading_of
@@ -37,8 +38,11 @@ def page(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
     context["discussion"] = discussion_of(actor, artifact)
     if contract.layer == "workshop":
         context["workshop"] = workshop_panel(actor, artifact)
-    if artifact.is_folder:
-        children = library_pages(actor, artifact.space).filter(parent=artifact).defer("body")
+    if artifact.is_folder or artifact.status == Status.STAGED:
+        pages = library_pages(actor, artifact.space)
+        if artifact.status == Status.STAGED:
+            pages = Artifact.objects.visible_to(actor).filter(status=Status.STAGED)
+        children = pages.filter(parent=artifact).defer("body")
         context["children"] = paged(request, children.order_by("position", "created_at"))
     section = contract.layer
     return render_in_space(
@@ -73,4 +77,12 @@ def verify(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
     artifact = get_artifact(actor, page_id)
     version = whole_number(request.POST.get("version"), "version")
     mark_verified(actor=actor, artifact_id=artifact.pk, version=version)
+    return redirect(artifact)
+
+
+@screen
+@require_POST
+def keep(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
+    artifact = set_left_source(actor=actor, artifact_id=page_id, has_left=False)
+    messages.success(request, "Kept. Later imports will not ask again.")
     return redirect(artifact)
