@@ -1,3 +1,7 @@
-from ingest.documents import Format
+"""DokuWiki's data folder."""
 
-FORMATS: list[Format] = []
+from ingest.documents import Format
+from ingest.readers.dokuwiki.layout import detect
+from ingest.readers.dokuwiki.reader import read
+
+FORMATS = [Format(name="dokuwiki", label="DokuWiki", detect=detect, read=read)]

@@ -12,6 +12,8 @@ from ingest.readers.wikimarkup.lists import nested_lists
 
 MAX_TABLE_DEPTH = 10
 _QUOTES = re.compile("(''+)")
+# As in f''(x). They could close emphasis, but nobody opens it so.
+_PRIMES = re.compile(r"(?<=\w)''++(?!\w)")
 
 
 def blocks_html(text: str, draft: Draft, depth: int = 0) -> str:
@@ -30,7 +32,7 @@ def blocks_html(text: str, draft: Draft, depth: int = 0) -> str:
 
 
 def emphasised(line: str) -> str:
-    if "''" not in line:
+    if "''" not in line or "''" not in _PRIMES.sub("", line):
         return line
     pieces = _QUOTES.split(line)
     _settle_apostrophes(pieces)
@@ -84,7 +86,7 @@ def _lines_html(lines: list[str], draft: Draft) -> str:
         elif kind == "pre":
             code = "\n".join(_code_line(line[1:]) for line in grouped)
             html.append(draft.preformatted(code) if code.strip() else "")
-        else:
+        elif kind != "blank":
             text = "\n".join(map(emphasised, grouped))
             html.append(f"{text}\n" if kind == "html" else f"<p>{text}</p>")
     return "".join(html)

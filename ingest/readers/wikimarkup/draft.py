@@ -76,7 +76,7 @@ class Draft:
         label, rest = self._up_to_a_link(label)
         text = " ".join(self.plain(label).split())
         is_plain = "<" not in self._resolved(label)
-        if is_plain and (written := self._wikilink(name, target, text, section)):
+        if is_plain and (written := self.wikilink(name, target, text, section)):
             return self._hold(_Held(self._verbatim(_enclosed(written)), text, True)) + rest
         fragment = f"#{quote(section)}" if section else ""
         address = self.address(name, target) if name else ""
@@ -136,7 +136,7 @@ class Draft:
         inner = next(filter(self._leads_somewhere, MARKER.finditer(label)), None)
         return (label[: inner.start()], f" {label[inner.start() :]}") if inner else (label, "")
 
-    def _wikilink(self, name: str, target: str | None, label: str, section: str) -> str:
+    def wikilink(self, name: str, target: str | None, label: str, section: str) -> str:
         """Empty where a wiki link could not say it, as for two names that differ only by case."""
         same_name = label if normal_name(label) == normal_name(name) and not section else name
         destination = f"{same_name}#{section}" if section else same_name
@@ -171,7 +171,9 @@ class Draft:
         for tag in root.find_all(["img", "hr"]):
             if number := attribute(tag, "data-held"):
                 kind = Verbatim if tag.name == "img" else VerbatimBlock
-                tag.replace_with(kind(self._markdown[int(number)]))
+                # Replacing the tag would search its siblings, which takes quadratic time.
+                tag.name = "span"
+                tag.append(kind(self._markdown[int(number)]))
         markdown = html_to_markdown(root, unconverted=self.unconverted, anchors=self.anchors)
         markdown = _NEIGHBOUR.sub(r"\\", _LIKE_A_DEFINITION.sub(r"\1\\:", markdown))
         return markdown.replace(_BEFORE, "").replace(_AFTER, "")

@@ -40,3 +40,13 @@ def _item(mark: str) -> str:
 
 def _closing(marks: str, depth: int) -> str:
     return f"</{_item(marks[depth])}></{_list(marks, depth)}>"
+
+
+def indented_lists(items: Iterable[tuple[int, str, str]]) -> str:
+    """HTML for (indent, mark, content), where any deeper indent is one level further in."""
+    levels: list[tuple[int, str]] = []
+    marked = []
+    for indent, mark, content in items:
+        levels = [*(level for level in levels if level[0] < indent), (indent, mark)][-MAX_DEPTH:]
+        marked.append(("".join(mark for _, mark in levels), content))
+    return nested_lists(marked)
