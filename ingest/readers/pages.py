@@ -30,14 +30,15 @@ class Page:
     has_own_description: bool
 
 
-def read_page(path: str, frontmatter: Frontmatter, text: str) -> Page:
+def read_page(path: str, frontmatter: Frontmatter, text: str, *, known_title: str = "") -> Page:
+    """`known_title` outranks a heading, but not the frontmatter."""
     outline = Outline(text)
     others = {} if frontmatter.invalid_source else dict(frontmatter.values)
     stated_title = _take_text(frontmatter, others, ("title",), prose.MAX_TITLE)
     description = _take_text(frontmatter, others, ("description", "summary"), prose.MAX_DESCRIPTION)
     tags = _take_labels(frontmatter, others, ("tags", "tag"), MAX_TAG)
     aliases = _take_labels(frontmatter, others, ("aliases", "alias"), MAX_ALIAS)
-    title, body = _title_and_body(outline, stated_title)
+    title, body = _title_and_body(outline, stated_title or known_title)
     if frontmatter.invalid_source:
         body = f"{as_code_block(frontmatter.invalid_source)}\n{body}"
     note = Document(

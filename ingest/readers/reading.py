@@ -1,4 +1,4 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ingest.documents import Document, Skipped, TextFile
@@ -18,13 +18,13 @@ class _Reading:
 
 
 def read_documents(
-    files: Sequence[TextFile], *, converted: Collection[str] = ()
+    files: Sequence[TextFile], *, titles: Mapping[str, str] | None = None
 ) -> list[Document | Skipped]:
     """Every file's documents, or the reason it has none, in reading order.
 
-    The text of those in `converted` is Markdown, whatever their names say.
+    A file in `titles` is a page with that title, even if it is empty or not named as Markdown.
     """
-    readings = {file.path: _read_or_skip(file, file.path in converted) for file in files}
+    readings = {file.path: _read_or_skip(file, (titles or {}).get(file.path, "")) for file in files}
     positions = {path: r.position for path, r in readings.items() if r.position is not None}
     contents = {path: readings[path].content for path in in_reading_order(readings, positions)}
     decisions = link_decisions([item for item in contents.values() if isinstance(item, Record)])
@@ -39,18 +39,18 @@ def read_documents(
     return results
 
 
-def _read_or_skip(file: TextFile, is_converted: bool) -> _Reading:
-    if not (is_converted or is_readable(file.path)):
+def _read_or_skip(file: TextFile, title: str) -> _Reading:
+    if not (title or is_readable(file.path)):
         return _Reading(Skipped(file.path, "Not a Markdown file."))
-    if not file.text.strip():
+    if not (title or file.text.strip()):
         return _Reading(Skipped(file.path, "The file is empty."))
-    reading = or_skipped(file.path, "Markdown", lambda: _read(file))
+    reading = or_skipped(file.path, "Markdown", lambda: _read(file, title))
     return _Reading(reading) if isinstance(reading, Skipped) else reading
 
 
-def _read(file: TextFile) -> _Reading:
+def _read(file: TextFile, title: str) -> _Reading:
     frontmatter, text = split_frontmatter(file.text)
     if holds_rules(file.path, frontmatter):
         return _Reading(read_rules(file))
-    page = read_page(file.path, frontmatter, text)
+    page = read_page(file.path, frontmatter, text, known_title=title)
     return _Reading(read_record(page) or page.note, stated_position(frontmatter))

@@ -20,6 +20,10 @@ def code_blocks(text: str) -> list[Token]:
     return [token for token in _BLOCKS.parse(text) if token.type in ("fence", "code_block")]
 
 
+def paragraph_lines(text: str) -> list[range]:
+    return [range(*t.map) for t in _BLOCKS.parse(text) if t.type == "paragraph_open" and t.map]
+
+
 def code_lines(text: str) -> set[int]:
     return {line for token in code_blocks(text) for line in range(*token.map or (0, 0))}
 

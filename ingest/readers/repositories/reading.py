@@ -1,10 +1,11 @@
 """A whole repository: its sites, its other pages, and its source files."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
-from ingest.documents import Document, Evidence, Files, Item, Skipped, TextFile
+from ingest.documents import AttachedFile, Document, Evidence, Files, Item, Skipped, TextFile
 from ingest.readers.addresses import joined, linked_paths
 from ingest.readers.file_types import is_readable, is_rule_file
 from ingest.readers.reading import read_documents
@@ -14,24 +15,35 @@ from ingest.readers.repositories.source_files import holds_credentials, is_code,
 from ingest.readers.repositories.tree import Tree, tree_of
 from ingest.readers.texts import text_file
 
+ReadRest = Callable[[Tree, list[str]], Site]
 
-def read_repository(files: Files) -> Iterator[Item]:
+
+def read_plain(tree: Tree, paths: list[str]) -> Site:
+    """Markdown that no site generator has a say in."""
+    found = [text_file(tree.files, path) for path in paths if is_readable(path)]
+    texts = [file for file in found if isinstance(file, TextFile)]
+    return Site(texts, [file for file in found if isinstance(file, Skipped)])
+
+
+def read_repository(files: Files, read_rest: ReadRest = read_plain) -> Iterator[Item]:
+    """`read_rest` is given the files that belong to no MkDocs or Sphinx site."""
     tree = tree_of(files)
     yield from tree.skipped
-    sites = _sites(tree)
+    sites = _sites(tree, read_rest)
     shown_in = _shown_elsewhere(sites)
     for path, page in shown_in.items():
         yield Skipped(path, f"Its text is in {page}, which includes it.")
     yield from (item for site in sites for item in site.skipped if item.path not in shown_in)
 
     texts = [file for site in sites for file in site.texts if file.path not in shown_in]
-    results = read_documents(texts, converted={file.path for file in texts})
+    titles = {path: title for site in sites for path, title in site.titles.items()}
+    results = read_documents(texts, titles=titles)
     yield from (result for result in results if isinstance(result, Skipped))
     pages = {result.key: result for result in results if isinstance(result, Document)}
     for site in sites:
         site.finish(pages)
 
-    kept = {path for site in sites for path in site.inclusions.used}
+    kept = {path for site in sites for path in (*site.inclusions.used, *site.evidence)}
     kept |= tree.paths if any(map(is_code, tree.paths)) else set()
     not_pages = kept - {path for site in sites for path in site.paths} | shown_in.keys()
     # What each link to one of these files should open instead of a copy of the file.
@@ -42,11 +54,12 @@ def read_repository(files: Files) -> Iterator[Item]:
             stand_ins[item.path] = shown_in.get(item.path, item.key)
         elif holds_credentials(item.path):
             stand_ins[item.path] = None
+    for path in (path for site in sites for path in site.attached):
+        yield AttachedFile(path=path, load=partial(files.read, path))
     yield from (_with_stand_ins(page, stand_ins) for page in pages.values())
 
 
-def _sites(tree: Tree) -> list[Site]:
-    """Each page is in one. The last holds the Markdown that is in no real site."""
+def _sites(tree: Tree, read_rest: ReadRest) -> list[Site]:
     sites: list[Site] = []
     taken: set[str] = set()
     configurations = filter(mkdocs.is_configuration, tree.paths)
@@ -57,9 +70,7 @@ def _sites(tree: Tree) -> list[Site]:
         paths = [path for path in project.paths if path not in taken and not is_rule_file(path)]
         sites.append(sphinx.read_project(tree, replace(project, paths=paths)))
         taken |= sites[-1].paths
-    rest = [text_file(tree.files, path) for path in sorted(tree.paths - taken) if is_readable(path)]
-    texts = [file for file in rest if isinstance(file, TextFile)]
-    return [*sites, Site(texts, [file for file in rest if isinstance(file, Skipped)])]
+    return [*sites, read_rest(tree, sorted(tree.paths - taken))]
 
 
 def _shown_elsewhere(sites: list[Site]) -> dict[str, str]:

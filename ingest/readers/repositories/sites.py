@@ -37,6 +37,11 @@ class Site:
 
     texts: list[TextFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    # By path, where the site and not the text gives the title.
+    titles: dict[str, str] = field(default_factory=dict)
+    # Files to store whether or not a page links to them, and files to keep as evidence.
+    attached: list[str] = field(default_factory=list)
+    evidence: list[str] = field(default_factory=list)
     inclusions: Inclusions = field(default_factory=Inclusions)
     # Each of its files is a page, even one that another includes.
     is_published: bool = False

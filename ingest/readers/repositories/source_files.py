@@ -28,11 +28,17 @@ _CREDENTIALS = re.compile(
 )
 # The built-in table only: the machine's own would make imports differ between machines.
 _TYPES = mimetypes.MimeTypes().types_map[True]
+_NEWER_MEDIA = (".webp", ".m4a", ".ogg", ".ogv", ".flac", ".mkv")
 _MEDIA = re.compile("image/|audio/|video/|application/(?:pdf|zip)")
 
 
 def is_code(path: str) -> bool:
     return bool(_CODE.search(path))
+
+
+def is_media(path: str) -> bool:
+    suffix = posixpath.splitext(path)[1].lower()
+    return suffix in _NEWER_MEDIA or bool(_MEDIA.match(_TYPES.get(suffix, "")))
 
 
 def holds_credentials(path: str) -> bool:
@@ -46,7 +52,7 @@ def read_source_files(files: Files, paths: Iterable[str]) -> Iterator[Evidence |
             yield Skipped(path, "A file of this name usually holds credentials.")
         elif _GENERATED.search(path):
             yield Skipped(path, "Lock files and minified code are not kept as evidence.")
-        elif not _MEDIA.match(_TYPES.get(posixpath.splitext(path)[1].lower(), "")):
+        elif not is_media(path):
             try:
                 yield from _read(files, path)
             except InvalidInput as error:

@@ -24,7 +24,7 @@ class Blocks:
             nodes.section: self._section,
             nodes.paragraph: self._paragraph,
             nodes.attribution: lambda node: f"— {self._paragraph(node)}",
-            nodes.transition: lambda _: "---",
+            nodes.transition: lambda _: "***",
             nodes.block_quote: self._quotation,
             nodes.line_block: self._lines,
             nodes.tgroup: lambda node: table_markdown(node, self.write),

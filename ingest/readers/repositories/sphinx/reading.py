@@ -1,6 +1,5 @@
 """A project's documents: each is converted alone, then linked to the others."""
 
-import json
 import posixpath
 from dataclasses import replace
 from functools import partial
@@ -8,6 +7,7 @@ from functools import partial
 from ingest.documents import Document, Skipped, TextFile
 from ingest.readers.addresses import address_between, joined
 from ingest.readers.file_types import is_readable
+from ingest.readers.prose import MAX_TITLE, shorten
 from ingest.readers.repositories.sites import NavEntry, Site, apply_navigation, map_links
 from ingest.readers.repositories.sphinx.inventory import Inventory, Location
 from ingest.readers.repositories.sphinx.myst import convert_myst
@@ -45,6 +45,8 @@ class _Reader:
                 site.skipped.append(failure)
         for path, draft in self.drafts.items():
             site.texts.append(TextFile(path, self._markdown(path, draft)))
+            if not is_readable(path):
+                site.titles[path] = shorten(self._title(path), MAX_TITLE)
             for included, is_whole in draft.included:
                 site.inclusions.add(included, page=path, is_whole=is_whole)
         return site
@@ -87,9 +89,7 @@ class _Reader:
 
     def _markdown(self, path: str, draft: Converted) -> str:
         show, show_list = self.inventory.show, self.inventory.show_list
-        body = draft.resolved(partial(show, path), partial(show_list, path))
-        title = json.dumps(self._title(path), ensure_ascii=False)
-        return body if is_readable(path) else f"---\ntitle: {title}\n---\n{body}"
+        return draft.resolved(partial(show, path), partial(show_list, path))
 
     def _finish(self, pages: dict[str, Document]) -> None:
         for path in pages.keys() & self.drafts.keys():

@@ -1,0 +1,55 @@
+"""A canvas as a page: its cards from top to bottom, then the arrows between them."""
+
+import json
+from typing import Any
+
+from ingest.readers import writing
+from ingest.readers.prose import shorten
+from kb.errors import InvalidInput
+
+
+def canvas_markdown(text: str) -> str:
+    try:
+        canvas = json.loads(text.strip() or "{}")
+    except ValueError as error:
+        raise InvalidInput(f"The canvas is not valid JSON: {error}.") from None
+    cards = sorted(canvas.get("nodes") or [], key=lambda card: (card.get("y", 0), card.get("x", 0)))
+    groups = [card for card in cards if card.get("type") == "group"]
+    sections: dict[int, list[str]] = {index: [] for index in range(-1, len(groups))}
+    for card in cards:
+        if card.get("type") != "group":
+            holders = [index for index, group in enumerate(groups) if _holds(group, card)]
+            sections[holders[-1] if holders else -1].append(_content(card))
+    parts = ["\n\n***\n\n".join(sections[-1])]
+    for index, group in enumerate(groups):
+        parts += [f"## {_name(group)}", "\n\n***\n\n".join(sections[index])]
+    names = {card.get("id"): _name(card) for card in cards}
+    if arrows := [_arrow(edge, names) for edge in canvas.get("edges") or []]:
+        parts += ["## Connections", "\n".join(arrows)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _holds(group: dict[str, Any], card: dict[str, Any]) -> bool:
+    return all(
+        0 <= card.get(start, 0) - group.get(start, 0) < group.get(size, 0)
+        for start, size in (("x", "width"), ("y", "height"))
+    )
+
+
+def _content(card: dict[str, Any]) -> str:
+    if "file" in card:
+        return f"![[{card['file']}{card.get('subpath') or ''}]]"
+    return f"<{card['url']}>" if "url" in card else str(card.get("text", ""))
+
+
+def _name(card: dict[str, Any]) -> str:
+    if "file" in card or "url" in card:
+        return _content(card).removeprefix("!")
+    first_line = str(card.get("label") or card.get("text") or "Group").strip().partition("\n")[0]
+    return writing.escaped(shorten(first_line.lstrip("# "), 60))
+
+
+def _arrow(edge: dict[str, Any], names: dict[Any, str]) -> str:
+    start, end = (names.get(edge.get(key), "?") for key in ("fromNode", "toNode"))
+    label = writing.escaped(" ".join(str(edge.get("label") or "").split()))
+    return f"- {start} → {end}: {label}".removesuffix(": ")
