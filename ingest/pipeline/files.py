@@ -1,10 +1,14 @@
 """Storing a source's snapshots and attachments."""
 
+from collections.abc import Iterable
 from functools import cached_property, partial
 
+from django.db import transaction
+
+from ingest.pipeline.batches import in_batches
 from ingest.pipeline.destination import Destination
 from ingest.pipeline.reading import Text
-from kb.actions.evidence import end_evidence, store_attachment, store_snapshot
+from kb.actions.evidence import end_evidence, store_attachment, store_originals, store_snapshot
 from kb.errors import InvalidInput
 from kb.jobs.progress import Progress
 from kb.linking.names import names_of_file
@@ -41,10 +45,26 @@ class Snapshots:
             ).pk
         return Snapshot(pk=self._ids[known_as], space_id=to.source.space_id)
 
+    def store_originals(self, texts: Iterable[Text]) -> None:
+        wanted = {
+            text.path: text.content.load().text
+            for text in texts
+            if text.path not in self._evidence_paths
+            and (text.path, text.sha256, False) not in self._ids
+        }
+        if wanted:
+            for one in store_originals(actor=self._to.actor, source=self._to.source, texts=wanted):
+                self._ids[one.path, one.sha256, False] = one.pk
+
     def store_evidence(self, progress: Progress) -> None:
         to = self._to
-        for text in progress.over("Storing evidence", list(to.part.evidence.values())):
-            self.of(text)
+        texts = list(to.part.evidence.values())
+        for batch in in_batches(
+            "Storing evidence", texts, progress, lambda text: text.content.size
+        ):
+            with transaction.atomic():
+                for text in batch:
+                    self.of(text)
         # A file that could not be read this time has not been removed.
         present = to.part.texts.keys() | {skipped.path for skipped in to.part.skipped}
         for path, _, is_evidence in self._ids:

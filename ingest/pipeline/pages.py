@@ -1,13 +1,13 @@
 """Bringing each page into step with its document. A page is written whole or not at all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Literal
 
 from django.db import transaction
 
-from ingest.documents import Document
+from ingest.documents import Document, Remark
 from ingest.models import ImportedPage
 from ingest.pipeline.destination import Destination
 from ingest.pipeline.history import Earlier, content_of, stored_key
@@ -15,8 +15,9 @@ from ingest.pipeline.layout import Placed
 from ingest.pipeline.remarks import remark_digests, store_remarks
 from ingest.pipeline.report import PageNote
 from kb.actions.approval import checked_status, set_status, was_rejected
-from kb.actions.artifacts import create_artifact, edit_artifact
+from kb.actions.artifacts import edit_artifact
 from kb.actions.imported import set_left_source, set_source_path, stage_again
+from kb.actions.new_pages import NewPages
 from kb.actions.proposals import propose
 from kb.actions.rejections import AlreadyRejected
 from kb.actions.tree import move_artifact, next_position, restore_from_trash, trash_artifact
@@ -38,6 +39,16 @@ class PageWriter:
         self.actor, self.source, self.report = to.actor, to.source, to.report
         self._to, self._history = to, history
         self._last_positions: dict[str, int] = {}
+        self._new_pages: NewPages | None = None
+        self._created: list[tuple[ImportedPage, Sequence[Remark]]] = []
+
+    @contextmanager
+    def batch(self) -> Iterator[None]:
+        """`write` goes inside it. Its pages commit together."""
+        with transaction.atomic():
+            yield
+            self._save_created()
+            self._new_pages = None
 
     def write(self, placed: Placed, document: Document, snapshot: Snapshot | None) -> Outcome:
         key = stored_key(document.key)
@@ -63,14 +74,16 @@ class PageWriter:
             # An attempt that was killed may have written it under this same change set.
             return self._outcome_so_far(stands)
         parent_id = self._to.page_ids.get(placed.parent_key)
-        with transaction.atomic():
-            if before:
+        if before:
+            # Its parent may be among them.
+            self._save_created()
+            with transaction.atomic():
                 outcome = self._update(before, wanted, document, parent_id, snapshot)
-            else:
-                outcome = self._create(wanted, document, parent_id, snapshot)
-            brought = stands.remarks if stands else {}
-            store_remarks(self.actor, wanted.artifact, document.remarks, brought)
-            wanted.save()
+                brought = stands.remarks if stands else {}
+                store_remarks(self.actor, wanted.artifact, document.remarks, brought)
+                wanted.save()
+        else:
+            outcome = self._create(wanted, document, parent_id, snapshot)
         if outcome != "unchanged":
             self._note_if_rejected(wanted.artifact)
         self._to.page_ids[document.key] = wanted.artifact_id
@@ -121,20 +134,27 @@ class PageWriter:
         parent_id: str | None,
         snapshot: Snapshot | None,
     ) -> Outcome:
-        wanted.artifact = create_artifact(
-            actor=self.actor,
-            space=self.source.space,
-            content=Content(**wanted.content),
+        self._new_pages = self._new_pages or NewPages(actor=self.actor, source=self.source)
+        wanted.artifact = self._new_pages.add(
+            Content(**wanted.content),
             status=Status.STAGED if self._to.is_staged else Status(wanted.status),
             parent_id=parent_id,
             position=wanted.position,
-            source=self.source,
             path=document.path,
             snapshot=snapshot,
             stamp=document.stamp,
             past=document.history,
         )
+        self._created.append((wanted, document.remarks))
         return "created"
+
+    def _save_created(self) -> None:
+        if self._new_pages and self._created:
+            self._new_pages.save()
+            ImportedPage.objects.bulk_create(record for record, _ in self._created)
+            for record, remarks in self._created:
+                store_remarks(self.actor, record.artifact, remarks, {})
+            self._created = []
 
     def _update(
         self,

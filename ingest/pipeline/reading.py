@@ -49,6 +49,10 @@ class Page:
     # None for a folder that only the layout made.
     document: Spooled[Document] | None = None
 
+    @property
+    def size(self) -> int:
+        return self.document.size if self.document else 0
+
     def load(self) -> Document:
         if self.document:
             return self.document.load()
@@ -204,7 +208,13 @@ class _Sorter:
         history = tuple(one for one in document.history if len(one.body) <= LONGEST_BODY)
         if history != document.history:
             part.skip(document.path, "An earlier version is longer than a page may be.")
-        clean = cleaner.document(replace(document, history=history, targets=dict(document.targets)))
+        remarks = tuple(one for one in document.remarks if len(one.body) <= LONGEST_BODY)
+        if remarks != document.remarks:
+            part.skip(document.path, "A comment is longer than a page may be.")
+        targets = dict(document.targets)
+        clean = cleaner.document(
+            replace(document, history=history, remarks=remarks, targets=targets)
+        )
         part.count_secrets(clean.path, cleaner.secrets)
         part.pages[document.key] = Page(
             key=document.key,

@@ -14,6 +14,7 @@ class Spooled(Generic[T]):
 
     file: IO[bytes]
     offset: int
+    size: int
 
     def load(self) -> T:
         self.file.seek(self.offset)
@@ -23,4 +24,4 @@ class Spooled(Generic[T]):
 def spool(file: IO[bytes], value: T) -> Spooled[T]:
     offset = file.seek(0, os.SEEK_END)
     pickle.dump(value, file, pickle.HIGHEST_PROTOCOL)
-    return Spooled(file, offset)
+    return Spooled(file, offset, file.tell() - offset)

@@ -1,10 +1,11 @@
 """Writing one part of a source into its space."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from ingest.documents import Document
+from ingest.pipeline.batches import in_batches
 from ingest.pipeline.destination import Destination
 from ingest.pipeline.files import Snapshots
 from ingest.pipeline.history import Earlier, earlier_imports, follow_renames, stored_key
@@ -43,20 +44,27 @@ def _write_pages(
     progress: Progress,
 ) -> None:
     kinds = contracts_of(to.source.space_id)
-    for one in progress.over("Writing pages", placed):
-        document = one.page.load()
-        if document.kind not in kinds:
-            label = f"kind: {document.kind[:40]}"
-            document = replace(document, kind="note", unconverted=(*document.unconverted, label))
-        snapshot = snapshots.of(one.page.original) if one.page.original else None
-        try:
-            outcome = writer.write(one, document, snapshot)
-        except InvalidInput as error:
-            to.part.skip(document.path, str(error))
-        else:
-            if not one.page.is_folder:
-                _count(to, document, outcome)
+    for batch in in_batches("Writing pages", placed, progress, lambda one: one.page.size):
+        with writer.batch():
+            snapshots.store_originals(one.page.original for one in batch if one.page.original)
+            for one in batch:
+                snapshot = snapshots.of(one.page.original) if one.page.original else None
+                document = _of_known_kind(one.page.load(), kinds)
+                try:
+                    outcome = writer.write(one, document, snapshot)
+                except InvalidInput as error:
+                    to.part.skip(document.path, str(error))
+                else:
+                    if not one.page.is_folder:
+                        _count(to, document, outcome)
     to.report.unconverted = dict(Counter(to.report.unconverted).most_common())
+
+
+def _of_known_kind(document: Document, kinds: Container[str]) -> Document:
+    if document.kind in kinds:
+        return document
+    label = f"kind: {document.kind[:40]}"
+    return replace(document, kind="note", unconverted=(*document.unconverted, label))
 
 
 def _count(to: Destination, document: Document, outcome: Outcome) -> None:

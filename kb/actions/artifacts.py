@@ -45,8 +45,6 @@ def create_artifact(
     snapshot: Snapshot | None = None,
     score: float = 0,
     artifact_id: str | None = None,
-    stamp: Stamp = NO_STAMP,
-    past: Sequence[Version] = (),
 ) -> Artifact:
     """Saves even what the actor or the contract cannot accept: that becomes a candidate.
 
@@ -55,9 +53,7 @@ def create_artifact(
     """
     require_role(actor, space.pk, Role.CONTRIBUTOR, "add pages")
     content = checked(content)
-    status = (
-        status if actor.via == Via.IMPORT and status == Status.STAGED else checked_status(status)
-    )
+    status = checked_status(status)
     if any(origin and origin.space_id != space.pk for origin in (source, snapshot)):
         raise InvalidInput("A page's source must be in the page's own space.")
     lock_space(space.pk)
@@ -78,7 +74,7 @@ def create_artifact(
     )
     artifact.pk = artifact_id or artifact.pk
     with changing(actor, artifact, "artifact.created"):
-        write_revision(actor, artifact, content, snapshot=snapshot, stamp=stamp, past=past)
+        write_revision(actor, artifact, content, snapshot=snapshot)
         if actor.via == Via.IMPORT:
             _keep_rejected(artifact)
         elif artifact.status == Status.ACCEPTED:

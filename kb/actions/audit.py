@@ -8,7 +8,13 @@ def record_event(
     actor: Actor, action: str, subject: Model, *, space_id: int | None, **details: int | str | None
 ) -> None:
     """`details` are ids, counts and fixed words. Text that people wrote does not belong here."""
-    AuditEvent.objects.create(
+    new_event(actor, action, subject, space_id=space_id, **details).save()
+
+
+def new_event(
+    actor: Actor, action: str, subject: Model, *, space_id: int | None, **details: int | str | None
+) -> AuditEvent:
+    return AuditEvent(
         action=action,
         space_id=space_id,
         user=actor.user,

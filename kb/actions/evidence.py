@@ -2,18 +2,29 @@
 
 import hashlib
 import mimetypes
+from collections.abc import Mapping
 
 from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from kb.access import Actor, require_role
-from kb.actions.audit import record_event
+from kb.actions.audit import new_event, record_event
 from kb.actions.writing import lock_space
 from kb.linking.citations import recheck_against
 from kb.linking.names import names_of_file
 from kb.linking.repair import bind_red_links, pin_loose_citations
-from kb.models import Attachment, ChangeSet, Citation, Link, Role, Snapshot, Source, Space
+from kb.models import (
+    Attachment,
+    AuditEvent,
+    ChangeSet,
+    Citation,
+    Link,
+    Role,
+    Snapshot,
+    Source,
+    Space,
+)
 from kb.search.evidence import index_snapshot
 from kb.stamps import NO_STAMP, Stamp
 
@@ -42,25 +53,15 @@ def store_snapshot(
     """A file that has not changed keeps the snapshot it has. Only evidence is ever searched."""
     require_role(actor, source.space_id, Role.EDITOR, "import")
     lock_space(source.space_id)
-    digest = hashlib.sha256(text.encode()).hexdigest()
-    earlier = source.snapshots.filter(path=path)
-    current = earlier.filter(is_current=True).defer("text").first()
-    if current and (current.sha256, current.is_evidence) == (digest, is_evidence):
+    snapshot = _new_snapshot(actor, source, path, text)
+    current = _readings_of(snapshot).filter(is_current=True).defer("text").first()
+    if current and (current.sha256, current.is_evidence) == (snapshot.sha256, is_evidence):
         return current
     if current:
         _set_current(current, False, ended_in=actor.changeset)
-    snapshot = source.snapshots.create(
-        space_id=source.space_id,
-        path=path,
-        text=text,
-        sha256=digest,
-        commit=source.commit,
-        title=title,
-        source_author=stamp.author,
-        source_date=stamp.date,
-        is_evidence=is_evidence,
-        stored_in=actor.changeset,
-    )
+    snapshot.title, snapshot.is_evidence = title, is_evidence
+    snapshot.source_author, snapshot.source_date = stamp.author, stamp.date
+    snapshot.save(force_insert=True)
     # Evidence may be back after a time away, when it had no current snapshot.
     if current or is_evidence:
         _recheck_file(snapshot, text)
@@ -68,6 +69,33 @@ def store_snapshot(
         index_snapshot(snapshot)
     record_event(actor, "snapshot.stored", snapshot, space_id=source.space_id)
     return snapshot
+
+
+@transaction.atomic
+def store_originals(*, actor: Actor, source: Source, texts: Mapping[str, str]) -> list[Snapshot]:
+    """As `store_snapshot` for each text, by path, but with one statement for all the new files."""
+    require_role(actor, source.space_id, Role.EDITOR, "import")
+    lock_space(source.space_id)
+    known = set(source.snapshots.filter(path__in=texts).values_list("path", flat=True))
+    new = [_new_snapshot(actor, source, path, texts[path]) for path in texts if path not in known]
+    Snapshot.objects.bulk_create(new)
+    AuditEvent.objects.bulk_create(
+        new_event(actor, "snapshot.stored", snapshot, space_id=source.space_id) for snapshot in new
+    )
+    changed = (store_snapshot(actor=actor, source=source, path=p, text=texts[p]) for p in known)
+    return [*new, *changed]
+
+
+def _new_snapshot(actor: Actor, source: Source, path: str, text: str) -> Snapshot:
+    return Snapshot(
+        space_id=source.space_id,
+        source=source,
+        path=path,
+        text=text,
+        sha256=hashlib.sha256(text.encode()).hexdigest(),
+        commit=source.commit,
+        stored_in=actor.changeset,
+    )
 
 
 @transaction.atomic

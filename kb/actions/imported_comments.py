@@ -4,7 +4,6 @@ from django.db import transaction
 
 from kb.access import Actor, require_role
 from kb.actions.audit import record_event
-from kb.content import LONGEST_BODY, check_text
 from kb.discussion.links import store_links
 from kb.models import Artifact, ChangeSet, Comment, Role
 from kb.stamps import Stamp
@@ -23,7 +22,6 @@ def store_comment(
 ) -> None:
     """One that came before takes the new words, unless someone has deleted it here."""
     require_role(actor, artifact.space_id, Role.EDITOR, "import")
-    check_text(body, "A comment", LONGEST_BODY)
     known = {
         c.source_key: c for c in artifact.comments.filter(source_key__in=[key, reply_to or key])
     }

@@ -127,8 +127,8 @@ def write_revision(
     artifact.updated_at = timezone.now()
     if artifact.head_id is None:
         artifact.save()
-    _write_past(actor, artifact, content, past)
-    revision = _new_revision(actor, artifact, content, artifact.version, stamp, summary)
+    Revision.objects.bulk_create(past_revisions(actor, artifact, content, past), batch_size=100)
+    revision = new_revision(actor, artifact, content, artifact.version, stamp, summary)
     revision.snapshot = snapshot
     revision.save(force_insert=True)
     artifact.head = revision
@@ -142,8 +142,13 @@ def write_revision(
     return revision
 
 
-def _new_revision(
-    actor: Actor, artifact: Artifact, content: Content, version: int, stamp: Stamp, summary: str
+def new_revision(
+    actor: Actor,
+    artifact: Artifact,
+    content: Content,
+    version: int,
+    stamp: Stamp,
+    summary: str = "",
 ) -> Revision:
     return Revision(
         **content.as_dict(),
@@ -159,15 +164,16 @@ def _new_revision(
     )
 
 
-def _write_past(
+def past_revisions(
     actor: Actor, artifact: Artifact, content: Content, past: Sequence[Version]
-) -> None:
+) -> list[Revision]:
+    """Unsaved, and numbered up to the page's own version."""
     revisions = []
     for number, version in enumerate(past, start=artifact.version - len(past)):
         then = replace(content, body=version.body)
-        revisions.append(_new_revision(actor, artifact, then, number, version.stamp, ""))
+        revisions.append(new_revision(actor, artifact, then, number, version.stamp))
         revisions[-1].is_from_history = True
-    Revision.objects.bulk_create(revisions, batch_size=100)
+    return revisions
 
 
 def _recheck_citations(revision: Revision) -> None:
