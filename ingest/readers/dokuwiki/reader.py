@@ -41,7 +41,9 @@ class _Reader:
     def read(self) -> Iterator[Item]:
         for page_id in sorted(self.layout.pages, key=lambda i: (i != self.settings.start, i)):
             path = self.layout.pages[page_id]
-            for item in items_or_reason(path, partial(self._page, page_id, path)):
+            for item in items_or_reason(
+                path, "DokuWiki markup", partial(self._page, page_id, path)
+            ):
                 yield self._discreet(item, page_id) if isinstance(item, Skipped) else item
         yield from self.folders.values()
         yield from self._media()

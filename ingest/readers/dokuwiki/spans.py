@@ -29,7 +29,8 @@ _SPAN = re.compile(
 _OPENS_CODE = re.compile(r"\s*<(code|file)\b")
 _CALLOUTS = {
     **{name: name for name in ("tip", "important", "warning", "todo", "info")},
-    **{"alert": "danger", "help": "question"},
+    "alert": "danger",
+    "help": "question",
 }
 
 
@@ -85,6 +86,10 @@ class Spans:
     def _enclosed(self, span: re.Match[str]) -> str:
         tag = span["tag"] or ""
         closer = f"</{tag}>" if tag else "%%"
+        # Between quotes, a tag that opens code is being named.
+        around = self.text[span.start() - 2 : span.end() + 2]
+        if tag in ("code", "file") and around == f"''{span[0]}''":
+            return self.draft.text(span[0])
         if closer in self.absent_closers or (end := self.text.find(closer, self.position)) < 0:
             self.absent_closers.add(closer)
             return self.draft.text(span[0])

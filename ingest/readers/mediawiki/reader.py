@@ -76,7 +76,9 @@ class _Reader:
                     entry = self.site.entries[self.site.titles.of_page(page.title).full]
                     path = self.site.path_of(entry.title)
                     if entry.place == (dump, number):
-                        yield from items_or_reason(path, partial(self._items, page, entry, path))
+                        yield from items_or_reason(
+                            path, "wikitext", partial(self._items, page, entry, path)
+                        )
                     else:
                         yield Skipped(path, "The source holds a newer or fuller copy of this page.")
             except InvalidInput as error:

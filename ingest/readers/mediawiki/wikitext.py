@@ -64,14 +64,22 @@ class _Page:
         # `a <b and c> d` is more likely a comparison than a tag.
         if name not in HTML_TAGS or (len(written.strip("/").split()) > 1 and "=" not in written):
             return found[0]
-        attributes = kept_attributes(written) if written else ""
-        if "id" in written and (anchor := parse_attributes(PIECE.sub("", written)).get("id")):
-            self.draft.anchors.add(anchor := anchor.replace("_", " "))
-            attributes += f' id="{html.escape(anchor)}"'
+        if name in ("a", "img") and not closes and "=" not in written:
+            return found[0]
+        attributes = self._attributes(PIECE.sub("", written)) if written else ""
         markup = "<br>" if name == "br" else f"<{closes}{name}{attributes}>"
-        if written.endswith("/") and name not in ("br", "hr"):
+        if written.endswith("/") and name not in ("br", "hr", "img"):
             markup += f"</{name}>"
         return self.draft.block(markup) if name in BLOCK_TAGS else self.draft.inline(markup)
+
+    def _attributes(self, written: str) -> str:
+        given = parse_attributes(written)
+        kept = {name: given[name] for name in ("href", "src", "alt") if name in given}
+        if anchor := given.get("id") or given.get("name"):
+            kept["id"] = anchor.replace("_", " ")
+            self.draft.anchors.add(kept["id"])
+        pairs = (f' {name}="{html.escape(value)}"' for name, value in kept.items())
+        return kept_attributes(written) + "".join(pairs)
 
     def _piece(self, marker: re.Match[str]) -> str:
         piece = self.expander.pieces[int(marker[1])]

@@ -19,6 +19,7 @@ from kb.markup.wikilinks import WIKILINK, normal_name, parse_wikilink
 BLOCK = "\x03"
 MARKER = re.compile("[\x01\x03](\\d+)\x02")
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f]")
+_ONLY_MARKDOWN = re.compile(r'<img data-held="(\d+)">')
 _TAG = re.compile("<[^<>]*>")
 # They enclose a link or a footnote's mark, which the characters beside it could turn into another.
 _BEFORE, _AFTER = "\x05", "\x06"
@@ -40,6 +41,7 @@ class Draft:
     unconverted: list[str] = field(default_factory=list)
     # Places other than headings that links may lead to.
     anchors: set[str] = field(default_factory=set)
+    writes_wikilinks: bool = True
     _held: list[_Held] = field(default_factory=list)
     _markdown: list[str] = field(default_factory=list)
     _spellings: dict[str, str] = field(default_factory=dict)
@@ -76,7 +78,8 @@ class Draft:
         label, rest = self._up_to_a_link(label)
         text = " ".join(self.plain(label).split())
         is_plain = "<" not in self._resolved(label)
-        if is_plain and (written := self.wikilink(name, target, text, section)):
+        written = is_plain and self.writes_wikilinks and self._wikilink(name, target, text, section)
+        if written:
             return self._hold(_Held(self._verbatim(_enclosed(written)), text, True)) + rest
         fragment = f"#{quote(section)}" if section else ""
         address = self.address(name, target) if name else ""
@@ -116,6 +119,18 @@ class Draft:
         notes = (self._definition(number, name) for name, number in self._note_numbers.items())
         return "\n".join(filter(None, [self.fragment(markup), *notes]))
 
+    def as_line(self, markup: str) -> str:
+        """Markdown for a link or the like, to stand in a page that is Markdown already."""
+        if alone := _ONLY_MARKDOWN.fullmatch(self._resolved(markup)):
+            return self._markdown[int(alone[1])].strip(_BEFORE + _AFTER)
+        return self.fragment(markup).strip()
+
+    def as_html(self, markup: str) -> str:
+        """For a block of HTML in such a page. Its links are made with `writes_wikilinks` off."""
+        return _ONLY_MARKDOWN.sub(
+            lambda held: html.escape(self._markdown[int(held[1])]), self._resolved(markup)
+        )
+
     def _hold(self, held: _Held, opener: str = "\x01") -> str:
         self._held.append(held)
         return f"{opener}{len(self._held) - 1}\x02"
@@ -136,7 +151,7 @@ class Draft:
         inner = next(filter(self._leads_somewhere, MARKER.finditer(label)), None)
         return (label[: inner.start()], f" {label[inner.start() :]}") if inner else (label, "")
 
-    def wikilink(self, name: str, target: str | None, label: str, section: str) -> str:
+    def _wikilink(self, name: str, target: str | None, label: str, section: str) -> str:
         """Empty where a wiki link could not say it, as for two names that differ only by case."""
         same_name = label if normal_name(label) == normal_name(name) and not section else name
         destination = f"{same_name}#{section}" if section else same_name

@@ -1,15 +1,13 @@
 """What every wiki's pages need: a description, and a failure that costs only that page."""
 
-import logging
 from collections.abc import Callable, Iterable
 
 from ingest.decoding import MAX_CHARACTERS
 from ingest.documents import Item, Skipped
 from ingest.readers import prose
 from ingest.readers.outline import Outline
+from ingest.readers.texts import or_skipped
 from kb.errors import InvalidInput
-
-logger = logging.getLogger(__name__)
 
 _OPENING_CHARACTERS = 3_000
 
@@ -29,13 +27,6 @@ def refuse_if_too_long(text: str) -> None:
         )
 
 
-def items_or_reason(path: str, read: Callable[[], Iterable[Item]]) -> list[Item]:
-    try:
-        return list(read())
-    except InvalidInput as error:
-        return [Skipped(path, str(error))]
-    except Exception as error:
-        # The error's message could quote the page.
-        cause = type(error).__name__
-        logger.warning("A wiki's reader failed with %s", cause)
-        return [Skipped(path, f"The page's markup could not be read ({cause}).")]
+def items_or_reason(path: str, markup: str, read: Callable[[], Iterable[Item]]) -> list[Item]:
+    items = or_skipped(path, markup, lambda: list(read()))
+    return [items] if isinstance(items, Skipped) else items

@@ -23,7 +23,8 @@ class Revision:
 class Revisions:
     """Takes revisions in any order of dates, and drops the oldest to stay within the limits."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, by_date: bool = True) -> None:
+        self._by_date = by_date
         self._heap: list[tuple[float, int, Revision]] = []
         self._characters = 0
         self._time = self._newest_time = float("-inf")
@@ -32,7 +33,8 @@ class Revisions:
 
     def add(self, revision: Revision) -> None:
         # One with no date follows the one before it.
-        self._time = revision.stamp.date.timestamp() if revision.stamp.date else self._time
+        if self._by_date and revision.stamp.date:
+            self._time = revision.stamp.date.timestamp()
         if self._time >= self._newest_time:
             self.newest, self._newest_time = revision, self._time
         heapq.heappush(self._heap, (self._time, self.count, revision))
