@@ -15,7 +15,7 @@ from bs4.element import PageElement
 
 from ingest.readers.html.anchors import HEADINGS, Anchors
 from ingest.readers.html.code import preformatted
-from ingest.readers.html.embeds import EMBEDS, embed_runs
+from ingest.readers.html.embeds import EMBEDS, embed_runs, formula
 from ingest.readers.html.inline import Mark, Run, image, one_line, paragraph
 from ingest.readers.html.lists import Item, list_markdown, list_start, take_checkbox
 from ingest.readers.html.tables import Cell, cell_of, grid_of, table_markdown
@@ -28,6 +28,7 @@ from ingest.readers.html.tree import (
     parse_html,
     shown_children,
 )
+from ingest.readers.writing import callout, code_block, quoted
 from kb.errors import InvalidInput
 from kb.markup.plain import escape_markdown
 
@@ -131,7 +132,8 @@ class _Writer:
     def _write(self, node: PageElement, marks: Marks, flow: _Flow) -> None:
         if not isinstance(node, Tag):
             _write_text(node, marks, flow)
-        elif node.name not in _UNSEEN:
+        # KaTeX writes each formula twice, once for the eye and once with its source.
+        elif node.name not in _UNSEEN and "katex-html" not in node.attrs.get("class", ()):
             is_container = node.name in _CONTAINERS
             if is_container:
                 flow.add_block()
@@ -161,6 +163,8 @@ class _Writer:
                 return self._table(tag, marks)
             case "details":
                 return self._details(tag, marks)
+            case "math" if attribute(tag, "display") == "block" and (source := formula(tag)):
+                return code_block(source, "latex")
             case "hr":
                 return "***"
         return None
@@ -262,9 +266,8 @@ def _summary(flow: _Flow) -> str:
 
 def _quotation(tag: Tag, body: str) -> str:
     if kind := re.sub(r"[^a-z-]", "", attribute(tag, "data-callout").lower())[:30]:
-        title = escape_markdown(attribute(tag, "data-title"))
-        body = _joined(f"[!{kind}] {title}".strip(), body)
-    return "\n".join(f"> {line}" if line else ">" for line in body.split("\n")) if body else ""
+        return callout(kind, escape_markdown(attribute(tag, "data-title")), body)
+    return quoted(body) if body else ""
 
 
 def _is_list_item(node: PageElement) -> bool:

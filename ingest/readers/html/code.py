@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from bs4 import Tag
 
-from ingest.readers.html.inline import longest_backticks
 from ingest.readers.html.tree import attribute, shown_children
+from ingest.readers.writing import code_block
+
+fenced = code_block
 
 _LANGUAGE_ATTRIBUTES = ("data-language", "data-lang", "data-code-language")
 _IN_CLASS = re.compile(
@@ -18,15 +20,10 @@ _LINES = frozenset({"div", "p", "li", "tr"})
 _LINE_NUMBERS = re.compile(r"\b(?:linenos?|lnt?|line-number|react-syntax-highlighter-line-number)$")
 
 
-def fenced(code: str, language: str = "") -> str:
-    fence = "`" * max(3, longest_backticks(code) + 1)
-    return f"{fence}{language}\n{code}\n{fence}"
-
-
 def preformatted(pre: Tag) -> str:
     code = "".join(_pieces(pre)).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
     code = re.sub(r"\A(?:[ \t]*\n)+", "", code).rstrip()
-    return fenced(code, _language(pre)) if code else ""
+    return code_block(code, _language(pre)) if code else ""
 
 
 def _pieces(tag: Tag) -> Iterator[str]:

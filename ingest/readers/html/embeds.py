@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bs4 import Tag
 
 from ingest.readers.html.inline import Mark, Run
-from ingest.readers.html.tree import attribute, text_of
+from ingest.readers.html.tree import attribute
 from ingest.readers.placeholders import inline_placeholder
 
 _LINKED = {"iframe": "Embedded page", "video": "Video", "audio": "Audio"}
@@ -15,8 +15,8 @@ EMBEDS = frozenset({*_LINKED, "embed", "object", "svg", "canvas", "math", "input
 def embed_runs(tag: Tag, address_of: Callable[[str], str], unconverted: list[str]) -> list[Run]:
     if tag.name == "input":
         return [Run("text", _field_text(tag))]
-    if tag.name == "math" and (formula := _formula(tag)):
-        return [Run("code", formula)]
+    if tag.name == "math" and (source := formula(tag)):
+        return [Run("code", source)]
     sources = (attribute(tag, "src"), attribute(tag, "data"), attribute(tag.find("source"), "src"))
     if address := address_of(next(filter(None, sources), "")):
         name = attribute(tag, "title") or address.partition("?")[0].rstrip("/").rpartition("/")[2]
@@ -33,9 +33,9 @@ def _is_icon(drawing: Tag) -> bool:
     return not drawing.find(["text", "foreignobject"]) and len(drawing.find_all(True, limit=9)) < 9
 
 
-def _formula(tag: Tag) -> str:
+def formula(tag: Tag) -> str:
     source = tag.find("annotation", encoding="application/x-tex")
-    return text_of(source) or attribute(tag, "alttext")
+    return source.get_text().strip() if source else attribute(tag, "alttext")
 
 
 def _field_text(tag: Tag) -> str:

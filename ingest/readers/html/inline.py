@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import Literal
 from urllib.parse import quote
 
+from ingest.readers.writing import code_span
 from kb.markup.plain import escape_markdown
 
 _DELIMITERS = {"strong": "**", "em": "*", "del": "~~"}
 _SPACES = re.compile(r"\s+")
-_BACKTICKS = re.compile("`+")
 _BARE_ADDRESS = re.compile(r"(https?://[^\s<>\\|\"`]*[^\s<>\\|\"`.,:;!?'*_~()\[\]])")
 _WHOLE_ADDRESS = re.compile(r"https?://[^\s<>\\|%]+")
 _OTHER_SCHEME = re.compile(r"(?<=[A-Za-z]):(?=//)")
@@ -159,11 +159,4 @@ def _escaped(text: str) -> str:
 
 
 def _code_span(text: str) -> str:
-    code = text.strip()
-    ticks = "`" * (longest_backticks(code) + 1)
-    pad = " " * ("`" in (code[0], code[-1]))
-    return f"{' ' * text.startswith(' ')}{ticks}{pad}{code}{pad}{ticks}{' ' * text.endswith(' ')}"
-
-
-def longest_backticks(text: str) -> int:
-    return max(map(len, _BACKTICKS.findall(text)), default=0)
+    return f"{' ' * text.startswith(' ')}{code_span(text.strip())}{' ' * text.endswith(' ')}"

@@ -11,6 +11,7 @@ from ingest.readers.html.tree import attribute, shown_children
 
 _SECTIONS = ("thead", "tbody", "tfoot", "form")
 _ALIGNMENT = re.compile(r"(?:^|text-align:\s*)(center|right)")
+_BOLD = re.compile(r"\*\*[^*]+\*\*")
 _RULES = {"": "---", "center": ":-:", "right": "--:"}
 _MAX_SPAN = 1000
 # The renderer stops filling in short rows at 65,536 cells, so they are written out, within reason.
@@ -79,7 +80,7 @@ def table_markdown(rows: Sequence[Sequence[Cell]]) -> str:
     is_simple = all(cell.line is not None and cell.columns == cell.rows == 1 for cell in cells)
     if not is_simple or width * len(rows) - len(cells) > _MAX_PADDING:
         return _as_html(rows)
-    has_header = all(cell.is_header or not cell.line for cell in rows[0])
+    has_header = all(c.is_header or not c.line or _BOLD.fullmatch(c.line) for c in rows[0])
     header = [cell.line or "" for cell in rows[0]] if has_header else []
     body = [[_line(cell) for cell in row] for row in rows[has_header:]]
     return bar_table(header, body, [cell.alignment for cell in rows[-1]])
