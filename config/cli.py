@@ -1,5 +1,6 @@
 """The `lorewell` command: Django's management commands, with the database made ready first."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -78,7 +79,11 @@ def _print_help(name: str | None) -> None:
 
 
 def _run(name: str, arguments: list[str]) -> None:
+    # Parsing makes many objects that live briefly. At Python's default, collecting them and
+    # rereading the loaded modules takes a tenth of an import's time.
+    gc.set_threshold(50_000)
     django.setup()
+    gc.freeze()
     command = find_command(name)
     options = _parse(command, name, arguments)
     with _database_for(name):

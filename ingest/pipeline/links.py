@@ -9,7 +9,7 @@ from ingest.pipeline.report import MOST_LISTED, PageDetail
 from kb.actions.evidence import resolve_references
 from kb.actions.imported import save_references
 from kb.jobs.progress import Progress
-from kb.linking.citations import evidence_in, pin_to
+from kb.linking.citations import evidence_in, pin_to, pin_to_earlier_version
 from kb.linking.names import path_in_source
 from kb.linking.resolver import Found, Resolver
 from kb.linking.rows import point
@@ -135,6 +135,8 @@ class _Linker:
             whole = type(found).objects.get(pk=found.pk) if found else None
             if evidence := evidence_in(whole, citing_id=page.pk):
                 pin_to(citation, evidence)
+                if isinstance(whole, Artifact) and citation.verdict == "missing":
+                    pin_to_earlier_version(citation, whole)
                 pinned.append(citation)
         return pinned
 

@@ -7,7 +7,7 @@ no watchers, citers or approval, and an import binds its links afterwards.
 from collections.abc import Sequence
 from functools import cached_property
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from kb.access import Actor, require_role
@@ -115,7 +115,7 @@ class NewPages:
         pages = self._pages
         Revision.objects.bulk_create(self._revisions, batch_size=_ROWS_AT_ONCE)
         Artifact.objects.bulk_create(pages, batch_size=_ROWS_AT_ONCE)
-        Link.objects.bulk_create(self._links, batch_size=_ROWS_AT_ONCE)
+        _copy_links(self._links)
         Citation.objects.bulk_create(self._citations, batch_size=_ROWS_AT_ONCE)
         Change.objects.bulk_create(map(self._change, pages))
         AuditEvent.objects.bulk_create(map(self._event, pages))
@@ -154,3 +154,13 @@ class NewPages:
             status=str(page.status),
             approved_version=None,
         )
+
+
+def _copy_links(links: Sequence[Link]) -> None:
+    """There are many to a page, and `bulk_create` spends longer on each than PostgreSQL does."""
+    columns = [field.attname for field in Link._meta.concrete_fields if not field.primary_key]
+    statement = f"COPY kb_link ({', '.join(columns)}) FROM STDIN"
+    with connection.cursor() as cursor, cursor.copy(statement) as copy:
+        for link in links:
+            values = vars(link) | {"revision_id": link.revision.pk}
+            copy.write_row([values[column] for column in columns])

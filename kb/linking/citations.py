@@ -123,6 +123,15 @@ def pin_to(citation: Citation, evidence: Revision | Snapshot) -> None:
     citation.verdict = _verdict_if_found(citation) if span or not citation.quote else "missing"
 
 
+def pin_to_earlier_version(citation: Citation, page: Artifact) -> None:
+    """An imported quotation that only the page's history has was true once, so is stale."""
+    for revision in page.revisions.order_by("-version").iterator(20):
+        if find_quote(revision.body, citation.quote):
+            pin_to(citation, revision)
+            citation.verdict = Verdict.STALE
+            return
+
+
 def _verdict_if_found(citation: Citation) -> Verdict:
     """A claim that repeats its quotation is supported by it. Any other takes judgement."""
     claim = _words(citation.claim)
