@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ingest.documents import Files, Format, Item, Skipped
+from ingest.readers.file_types import is_readable
 from ingest.readers.ordering import in_reading_order
 from ingest.readers.standalone.kinds import LABELS, is_standalone, kind_of
 from ingest.readers.standalone.texts import read_csv, read_text
@@ -40,6 +41,9 @@ def _read_all(files: Files) -> Iterator[Item]:
 
 def _readable(files: Files) -> list[str]:
     """A file on its own is judged by its content, whatever its name."""
+    if any(map(is_readable, files.paths)):
+        # Beside Markdown, these files are what its pages link to.
+        return []
     is_alone = len(files.paths) == 1
     return [p for p in files.paths if is_standalone(p) or (is_alone and kind_of(files, p))]
 
