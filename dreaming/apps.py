@@ -7,7 +7,7 @@ class DreamingConfig(AppConfig):
     def ready(self) -> None:
         from dreaming.jobs import DREAM_JOB, dream_after_import
         from ingest.signals import import_finished
-        from kb.holders import declare_content_free
+        from kb.holders import Treatment, declare_content_free, register_text
         from kb.jobs.registry import register_job
 
         register_job(DREAM_JOB)
@@ -15,3 +15,8 @@ class DreamingConfig(AppConfig):
         declare_content_free("dreaming.EntityRecord", "identity evidence", holds="a digest")
         declare_content_free("dreaming.Checkpoint", "fingerprint", holds="a digest")
         declare_content_free("dreaming.Checkpoint", "pass_name", holds="a fixed word")
+        declare_content_free("dreaming.Checkpoint", "memory", holds="digests and numbers")
+        declare_content_free("dreaming.Ruling", "kind", holds="a fixed word")
+        register_text("dreaming.Ruling", "name", Treatment.REWRITE)
+        register_text("dreaming.EntityRecord", "key", Treatment.REBUILD)
+        register_text("dreaming.PageReading", "index passages", Treatment.REBUILD)

@@ -7,22 +7,30 @@ from django.db.models import QuerySet
 from dreaming.digests import digest
 from dreaming.dream import Dream
 from dreaming.models import Checkpoint
-from kb.models import Artifact, Via
+from kb.models import Artifact, Revision, Via
 
 
 class Fingerprint:
     """Make it before reading the library, so that an edit during the pass counts as new."""
 
-    def __init__(self, dream: Dream, pass_name: str, rules_version: int) -> None:
+    def __init__(self, dream: Dream, pass_name: str, settings: object) -> None:
+        """`settings` is JSON for all else that the pass depends on."""
         self._pages = Artifact.objects.visible_to(dream.reader).filter(space=dream.space)
         self._checkpoint: dict[str, Any] = {"space": dream.space, "pass_name": pass_name}
-        self._inputs = digest([rules_version, _states(self._pages.exclude(origin=Via.DREAM))])
+        generated = self._pages.filter(origin=Via.DREAM)
+        amended = Revision.objects.filter(artifact__in=generated).exclude(via=Via.DREAM).count()
+        self._inputs = digest([settings, amended, _states(self._pages.exclude(origin=Via.DREAM))])
 
     def is_unchanged(self) -> bool:
         return Checkpoint.objects.filter(**self._checkpoint, fingerprint=self._value()).exists()
 
-    def save(self) -> None:
-        value = {"fingerprint": self._value()}
+    def memory(self) -> dict[str, Any]:
+        kept = Checkpoint.objects.filter(**self._checkpoint).values_list("memory", flat=True)
+        return kept.first() or {}
+
+    def save(self, memory: dict[str, Any], *, is_finished: bool) -> None:
+        """A pass that left something undone runs again, whether or not anything changes."""
+        value = {"fingerprint": self._value() if is_finished else "", "memory": memory}
         Checkpoint.objects.update_or_create(**self._checkpoint, defaults=value)
 
     def _value(self) -> str:

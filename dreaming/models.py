@@ -1,13 +1,15 @@
 from django.db import models
 
-from kb.models import Artifact, ChangeSet, Space
+from kb.models import Artifact, ChangeSet, Space, User
+from kb.models.base import PublicModel, SpaceQuerySet
 
 
 class EntityRecord(models.Model):
     """Ties an entity to its page whatever the page is called, and remembers the last write."""
 
     space = models.ForeignKey(Space, models.CASCADE, related_name="+")
-    # A digest of the entity's key, so that this table holds no text.
+    # The entity's name in its folded form, and a digest of that.
+    key = models.TextField(blank=True)
     identity = models.CharField(max_length=64)
     artifact = models.OneToOneField(Artifact, models.CASCADE, related_name="+")
     # If this change set is undone, the page is left alone until its evidence has another digest.
@@ -26,8 +28,39 @@ class Checkpoint(models.Model):
     space = models.ForeignKey(Space, models.CASCADE, related_name="+")
     pass_name = models.CharField(max_length=20)
     fingerprint = models.CharField(max_length=64)
+    # Digests and numbers by which the pass tells what it need not do again.
+    memory = models.JSONField(default=dict)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["space", "pass_name"], name="one_checkpoint_per_pass")
         ]
+
+
+class PageReading(models.Model):
+    """What the entity pass read from a page, so that only a new revision is parsed."""
+
+    space = models.ForeignKey(Space, models.CASCADE, related_name="+")
+    artifact = models.OneToOneField(Artifact, models.CASCADE, related_name="+")
+    version = models.PositiveIntegerField()
+    rules_version = models.PositiveSmallIntegerField()
+    # JSON; see dreaming.entities.reading. No query looks inside, and text loads faster than jsonb.
+    index = models.TextField()
+    passages = models.TextField()
+
+
+class Ruling(PublicModel):
+    """A person's word on whether a name gets a page, which no dream reverses."""
+
+    class Kind(models.TextChoices):
+        PIN = "pin"
+        BAN = "ban"
+
+    space = models.ForeignKey(Space, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=3, choices=Kind)
+    name = models.TextField()
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # The page that it was made on, if there was one.
+    artifact = models.ForeignKey(Artifact, models.SET_NULL, null=True, related_name="+")
+
+    objects = SpaceQuerySet.as_manager()

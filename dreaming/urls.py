@@ -1,5 +1,11 @@
 from django.urls import path
 
-from dreaming import views
+from dreaming.views import curating, dreams, steering
 
-urlpatterns = [path("s/<str:slug>/dreams", views.dreams, name="dreams")]
+urlpatterns = [
+    path("s/<str:slug>/dreams", dreams.dreams, name="dreams"),
+    path("s/<str:slug>/entities/steering", steering.steering, name="steering"),
+    path("s/<str:slug>/entities/brief", steering.save_brief, name="dreaming-brief"),
+    path("s/<str:slug>/entities/rulings", steering.rule, name="entity-rulings"),
+    path("p/<id:page_id>/entity", curating.curate, name="curate-entity"),
+]

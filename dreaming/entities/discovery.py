@@ -1,133 +1,243 @@
-"""From a space's pages to the things that several of them discuss."""
+"""Whether a candidate is a thing that its sources discuss, and what they say of it."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dreaming.digests import digest
-from dreaming.entities.mentions import Mention, find_mentions
-from dreaming.entities.names import Basis, Name
-from dreaming.entities.prose import Sentence, sentences_of
-from dreaming.entities.recurring import recurring_names
-from dreaming.entities.short_forms import merge_unbranded, with_long_forms
+from dreaming.entities.catalogue import Candidate
+from dreaming.entities.facts import (
+    Concordance,
+    Fact,
+    Nature,
+    Sighting,
+    means_the_thing,
+    most_typical_first,
+    nature_of,
+)
+from dreaming.entities.generic import is_common
+from dreaming.entities.lexicon import is_ordinary
+from dreaming.entities.outline import Outline, outline_of
+from dreaming.entities.reading import Role, Sign
 from dreaming.entities.sources import SourcePage
-from dreaming.entities.spellings import aliases_for, title_for
-from dreaming.entities.standalone import stands_alone, without_boilerplate
-from dreaming.entities.statements import choose_statements
-from dreaming.entities.titles import alias_names, link_names, title_names
-from dreaming.entities.weighing import Statement, weigh
+from dreaming.entities.spellings import names_for
+from dreaming.entities.wishes import Brief
 
-MAX_STATEMENTS = 8
-# Among this many sources, names recur by chance, so a page must also have something to say.
-_MANY_SOURCES = 15
-_LEAST_SUBSTANCE = 4.5
-_WIDESPREAD = 30
+# Among this many sources, phrases recur by chance, so a page must also have something to say.
+MANY_SOURCES = 15
+_STRONG = 3.5
+_SHORTEST_OPENING = 10
+_MOST_FACTS = 9
+_MOST_FURTHER = 4
+_WANTED_WORTH = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Entity:
-    key: str
+    candidate: Candidate
     title: str
-    aliases: tuple[str, ...]
-    # The library pages that bear its name.
-    homes: tuple[SourcePage, ...]
-    statements: tuple[Statement, ...]
-    mentions: tuple[Mention, ...]
+    aliases: list[str]
+    nature: Nature
+    outline: Outline
+    # All that its sources say, best first.
+    facts: list[Fact]
+    # Pages whose titles name it, and that the outline does not show.
+    further: list[SourcePage]
     # Decides which entities get a page when not all can.
     worth: float
 
     @property
-    def lead(self) -> Statement | None:
-        """The statement that says what the thing is."""
-        return self.statements[0] if self.statements[0].definition else None
-
-    @property
     def identity(self) -> str:
-        return digest(self.key)
+        return self.candidate.identity
 
     @property
     def evidence(self) -> str:
         """Changes when what the page cites does."""
-        cited = (statement.sentence for statement in self.statements)
-        return digest(sorted((s.page.id, s.page.superseded, s.quote) for s in cited))
+        facts = self.outline.facts
+        return digest(sorted((f.page.id, f.page.superseded, f.passage.quote) for f in facts))
 
 
-def find_entities(pages: Sequence[SourcePage]) -> list[Entity]:
-    """The worthiest first."""
-    # Every later tie is settled by this order, so ids and row order decide nothing.
-    ordered = sorted(pages, key=lambda p: (p.title, p.body, p.superseded, p.kind, p.aliases))
-    sentences = without_boilerplate([s for page in ordered for s in sentences_of(page)])
-    quotable = [sentence for sentence in sentences if stands_alone(sentence)]
-    names = _names(ordered, sentences, quotable)
-    mentions: dict[str, list[Mention]] = defaultdict(list)
-    for mention in find_mentions(names, quotable):
-        mentions[mention.name.entity].append(mention)
-    merge_unbranded(names, mentions)
-    source_count = len({page.source for page in pages})
-    entities = (_entity(names[key], found, source_count) for key, found in mentions.items())
-    return sorted(filter(None, entities), key=lambda entity: (-entity.worth, entity.key))
-
-
-def _names(
-    pages: list[SourcePage], sentences: list[Sentence], quotable: list[Sentence]
-) -> dict[str, Name]:
-    titles = title_names(pages)
-    names = link_names(quotable) | recurring_names(sentences) | alias_names(pages, titles) | titles
-    return with_long_forms(names, sentences)
-
-
-def _entity(name: Name, mentions: list[Mention], source_count: int) -> Entity | None:
-    if name.homes and _is_everyday_language(name, mentions, source_count):
-        mentions = [mention for mention in mentions if not mention.is_plain]
-    sources = _sources(mentions) - {home.source for home in name.homes}
-    if len(sources) < 2:
-        return None
-    limit = min(MAX_STATEMENTS, 4 + len(sources).bit_length())
-    statements = choose_statements(mentions, name.homes, limit)
-    if not _is_discussed(name, statements, source_count):
-        return None
-    title = title_for(name, mentions)
-    has_lead = bool(statements[0].definition)
-    return Entity(
-        key=name.key,
-        title=title,
-        aliases=aliases_for(title, name, mentions),
-        homes=name.homes,
-        statements=tuple(statements),
-        mentions=tuple(mentions),
-        worth=math.log2(len(sources)) + _substance(statements) / 3 + has_lead + bool(name.homes),
+def is_promising(candidate: Candidate, source_count: int) -> bool:
+    """Tells, without its sentences, most of the candidates that will get no page."""
+    if candidate.is_pinned or candidate.is_in_brief or candidate.homes:
+        return True
+    if is_common(candidate.key):
+        return False
+    if source_count >= MANY_SOURCES and not candidate.sources_with(Sign.SUBJECT):
+        return False
+    return (
+        source_count < MANY_SOURCES
+        or candidate.sources_with(Sign.NAMED) > 1
+        or _is_a_term(candidate)
     )
 
 
-def _sources(mentions: Iterable[Mention]) -> set[str]:
-    return {mention.sentence.page.source for mention in mentions}
+def entity_of(
+    candidate: Candidate, concordance: Concordance, brief: Brief, source_count: int
+) -> Entity | None:
+    if not (sightings := concordance.sightings(candidate)):
+        return None
+    nature = nature_of([use for _, _, use in sightings])
+    sightings = [sighting for sighting in sightings if means_the_thing(sighting[2], nature)]
+    # There is only one "steering council", so "the" points at nothing else.
+    definite = sum(use.article == "the" for _, _, use in sightings)
+    is_unique = not is_ordinary(candidate.key) and definite > 0.6 * len(sightings)
+    scored = (_scored(sighting, candidate, nature, brief, is_unique) for sighting in sightings)
+    facts = most_typical_first(sorted(scored, key=lambda fact: -fact.score))
+    is_wanted = candidate.is_pinned or candidate.is_in_brief
+    if not (is_wanted or _is_a_thing(candidate, nature, facts)):
+        return None
+    in_title = Sign.ENDS_TITLE_PHRASE if is_ordinary(candidate.key) else Sign.IN_TITLE
+    about = _pages_about(candidate, facts, in_title)
+    openings = [Fact(page, one) for page in about if (one := concordance.opening_of(page))]
+    outline = outline_of(
+        _lead(candidate, nature, facts, openings),
+        facts,
+        openings,
+        room=min(_MOST_FACTS, 4 + len(_sources(facts)).bit_length()),
+        least=_least_score(facts, source_count),
+    )
+    is_enough = is_wanted or _says_enough(candidate, nature, outline, source_count)
+    if len(_sources(outline.facts)) < 2 or not is_enough:
+        return None
+    title, aliases = names_for(candidate, [use for _, _, use in sightings], nature)
+    listed = {
+        *candidate.homes,
+        *(f.page for f in outline.decisions),
+        *(f.page for _, f in outline.timeline),
+    }
+    further = [page for page in about if page not in listed][:_MOST_FURTHER]
+    worth = _worth(candidate, nature, outline, facts) + _WANTED_WORTH * is_wanted
+    return Entity(candidate, title, aliases, nature, outline, facts, further, round(worth, 2))
 
 
-def _is_everyday_language(name: Name, mentions: list[Mention], source_count: int) -> bool:
-    """Whether a word like "evaluation" is mostly used without the page of that title in mind."""
-    plain = _sources(mention for mention in mentions if mention.is_plain)
-    marked = _sources(m for m in mentions if not m.is_plain and m.sentence.page not in name.homes)
-    if len(plain) <= 5 or len(marked) >= len(plain) / 5:
+def _sources(facts: Sequence[Fact]) -> set[str]:
+    return {fact.page.source for fact in facts}
+
+
+def _is_a_term(candidate: Candidate) -> bool:
+    """Whether writers treat a phrase in lower case as a term: they title, link and define it."""
+    marks = (
+        2 * min(3, candidate.sources_with(Sign.ENDS_TITLE_PHRASE))
+        + min(2, candidate.sources_with(Sign.IN_TITLE))
+        + 1.5 * min(3, candidate.sources_with(Sign.LINKED))
+        + min(3, candidate.sources_with(Sign.DEFINED))
+        + min(2, candidate.sources_with(Sign.HEADING))
+        + 0.5 * min(2, candidate.sources_with(Sign.EMPHASISED))
+    )
+    return marks >= (8 if is_ordinary(candidate.key) else 3)
+
+
+def _is_a_thing(candidate: Candidate, nature: Nature, facts: Sequence[Fact]) -> bool:
+    if len(_sources(facts) - {home.source for home in candidate.homes}) < 2:
         return False
-    if len(plain) > max(_WIDESPREAD, source_count / 8):
+    if nature is not Nature.TERM:
         return True
-    at_home = (weigh(m, name.homes) for m in mentions if m.sentence.page in name.homes)
-    is_defined = any(statement and statement.definition for statement in at_home)
-    return not is_defined and name.spelling.isalpha()
+    if candidate.homes:
+        return not is_common(candidate.key) or candidate.sources_with(Sign.LINKED) > 1
+    return _is_a_term(candidate)
 
 
-def _is_discussed(name: Name, statements: list[Statement], source_count: int) -> bool:
-    own = {home.source for home in name.homes}
-    cited = {statement.sentence.page.source for statement in statements} - own
-    is_a_subject = any(statement.is_subject for statement in statements)
-    if len(cited) < 2 or (name.basis is Basis.LINK_LABEL and not is_a_subject):
-        return False
-    if source_count >= _MANY_SOURCES and _substance(statements) + len(cited) / 2 < _LEAST_SUBSTANCE:
-        return False
-    # Two passing mentions of a name that no page bears are not yet a discussion.
-    return bool(own) or is_a_subject or len(statements) > 2
+def _scored(
+    sighting: Sighting, candidate: Candidate, nature: Nature, brief: Brief, is_unique: bool
+) -> Fact:
+    page, passage, use = sighting
+    is_about_it = bool(candidate.signs[page] & Sign.IN_TITLE.value)
+    # "The scheduler" is some scheduler that an earlier sentence brought in.
+    is_one_instance = nature is Nature.TERM and use.article == "the" and not is_unique
+    fact = Fact(page, passage, use)
+    score = (
+        use.score
+        + 0.8 * is_about_it
+        + 0.7 * (page in candidate.homes)
+        + 0.7 * (use.role == Role.DEFINED)
+        + 0.5 * use.is_link
+        - (1.0 if is_about_it else 2.0) * is_one_instance
+        - 2.0 * page.superseded
+        + (min(2.0, len(brief.words & fact.content)) if brief.words else 0)
+    )
+    return Fact(page, passage, use, score)
 
 
-def _substance(statements: list[Statement]) -> float:
-    return sum(sorted((statement.score for statement in statements), reverse=True)[:3])
+def _pages_about(candidate: Candidate, facts: Sequence[Fact], sign: Sign) -> list[SourcePage]:
+    """Those with the name in their titles, by how much they say of it."""
+    said: dict[SourcePage, float] = dict.fromkeys(candidate.homes, math.inf)
+    for fact in facts:
+        if candidate.signs[fact.page] & sign.value:
+            said[fact.page] = said.get(fact.page, 0) + max(0.1, fact.score)
+    return sorted(said, key=lambda page: (-said[page], page.title))
+
+
+def _lead(
+    candidate: Candidate, nature: Nature, facts: Sequence[Fact], openings: Sequence[Fact]
+) -> Fact | None:
+    """The sentence that best says what the thing is."""
+
+    def merit(fact: Fact) -> float:
+        assert fact.use
+        is_home = fact.page in candidate.homes
+        if is_home and fact.passage.is_opening:
+            return 20
+        is_defined = fact.use.role == Role.DEFINED
+        if not (
+            is_defined
+            or (fact.use.role == Role.DESCRIBED and (is_home or nature is not Nature.TERM))
+        ):
+            return 0
+        return fact.score + 2 * is_defined + 2 * is_home + fact.passage.is_opening
+
+    current = [fact for fact in facts if not fact.page.superseded]
+    best = max(current, key=merit, default=None)
+    at_home = [one for one in openings if one.page in candidate.homes and not one.page.superseded]
+    at_home = [one for one in at_home if len(one.words) >= _SHORTEST_OPENING]
+    if best and merit(best) >= (8 if at_home else 5):
+        return best
+    return at_home[0] if at_home else None
+
+
+def _least_score(facts: Sequence[Fact], source_count: int) -> float:
+    """A weak sentence is shown only on a page that would be thin without it."""
+    if source_count < MANY_SOURCES:
+        return -math.inf
+    return 2.5 if sum(fact.score >= 2.5 for fact in facts) >= 5 else 1.0
+
+
+def _substance(outline: Outline) -> float:
+    """About one for each sentence that tells a reader something of the thing itself."""
+    listed = [fact for group in outline.groups.values() for fact in group]
+    return (
+        2 * bool(outline.lead)
+        + sum(1 if fact.is_subject and fact.score >= _STRONG else 0.3 for fact in listed)
+        + 0.7 * (len(outline.decisions) + len(outline.timeline))
+        + 2 * len(outline.disagreements)
+    )
+
+
+def _says_enough(candidate: Candidate, nature: Nature, outline: Outline, source_count: int) -> bool:
+    facts = outline.facts
+    if source_count < MANY_SOURCES:
+        # Two passing mentions of a name that no page bears are not yet a discussion.
+        return bool(candidate.homes) or len(facts) > 2 or any(fact.is_subject for fact in facts)
+    # The more sources there are, the more good sentences chance alone would bring together.
+    needed = 0.45 * min(10, math.log2(source_count))
+    if _is_plain_word(candidate, nature):
+        needed += 1.5
+    elif nature is Nature.NAME or candidate.homes or candidate.sources_with(Sign.LINKED) > 1:
+        needed -= 0.8
+    return _substance(outline) >= needed and len(_sources(facts)) >= 2 + (source_count > 100)
+
+
+def _is_plain_word(candidate: Candidate, nature: Nature) -> bool:
+    """A dictionary word may be used in several senses."""
+    return nature is Nature.TERM and is_ordinary(candidate.key) and not candidate.homes
+
+
+def _worth(candidate: Candidate, nature: Nature, outline: Outline, facts: Sequence[Fact]) -> float:
+    return (
+        _substance(outline)
+        + 0.7 * min(5, math.log2(len(_sources(facts))))
+        + 3 * bool(candidate.homes)
+        + 2 * (nature is not Nature.TERM)
+        + math.log2(1 + candidate.sources_with(Sign.LINKED | Sign.ENDS_TITLE_PHRASE))
+        - 4 * _is_plain_word(candidate, nature)
+    )

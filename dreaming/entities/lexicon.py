@@ -4,8 +4,6 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from lemminflect import getAllLemmas  # type: ignore[import-untyped]
-
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -49,27 +47,35 @@ _cached = lru_cache(maxsize=200_000)
 
 @_cached
 def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
+    # Imported late, since it brings NumPy, and every command loads the views that lead here.
+    from lemminflect import getAllLemmas  # type: ignore[import-untyped]
+
     lemmas: dict[str, tuple[str, ...]] = getAllLemmas(word)
     return lemmas
 
 
+@_cached
 def is_ordinary(word: str) -> bool:
     """Whether a lower-case word is in the dictionary, as "ledger" is and "redis" is not."""
     return word in FUNCTION_WORDS or bool(_lemmas(word))
 
 
+@_cached
 def can_be_noun(word: str) -> bool:
     return word not in FUNCTION_WORDS and (not _lemmas(word) or "NOUN" in _lemmas(word))
 
 
+@_cached
 def can_be_verb(word: str) -> bool:
     return word in AUXILIARIES or "VERB" in _lemmas(word)
 
 
+@_cached
 def is_bare_verb(word: str) -> bool:
     return word not in FUNCTION_WORDS and word in _lemmas(word).get("VERB", ())
 
 
+@_cached
 def is_inflected_verb(word: str) -> bool:
     """Like "stores", "stored" or "is": a form that can follow a subject and is no order."""
     if word in AUXILIARIES:
@@ -77,8 +83,17 @@ def is_inflected_verb(word: str) -> bool:
     return can_be_verb(word) and not is_bare_verb(word) and not word.endswith("ing")
 
 
+@_cached
 def is_adverb(word: str) -> bool:
     return "ADV" in _lemmas(word) and "VERB" not in _lemmas(word)
+
+
+@_cached
+def is_nominal(word: str) -> bool:
+    """Whether it can stand in a phrase like "shared virtual environments"."""
+    if word in FUNCTION_WORDS or (word.endswith("ly") and "NOUN" not in _lemmas(word)):
+        return not is_ordinary(word) and len(word) < 7
+    return can_be_noun(word) or "ADJ" in _lemmas(word) or word.endswith(("ing", "ed"))
 
 
 @_cached

@@ -1,26 +1,43 @@
 """The pages of a space that entity pages may quote."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from typing import Any
+
+from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet
 
 from dreaming.entities.sources import SourcePage
+from ingest.readers.decisions.dates import find_date
 from kb.access import Actor
 from kb.contracts.definitions import contracts_of
 from kb.models import Artifact, Revision, Space, Status, Via
 
+_DATE_FIELDS = ("date", "created", "started", "published")
+_LONGEST_STANDING = 24
 
-def source_pages(actor: Actor, space: Space) -> list[SourcePage]:
-    return [
-        SourcePage(
-            id=page.pk,
-            title=page.title,
-            body=page.body,
-            aliases=tuple(page.aliases),
-            kind=page.kind,
-            superseded=page.status == Status.SUPERSEDED,
-            origin=f"{page.source_id}/{page.path}" if page.source_id and page.path else "",
-        )
-        for page in _quotable(actor, space).defer("fields", "names").iterator()
-    ]
+
+def source_pages(actor: Actor, space: Space) -> dict[SourcePage, int]:
+    """Each with its version. No page's text is fetched."""
+    size = Func("body", function="octet_length", output_field=IntegerField())
+    pages = _quotable(actor, space).annotate(size=size).order_by("pk")
+    columns = ("title", "aliases", "kind", "status", "source_id", "path", "fields", "version")
+    return {_source_page(row): row["version"] for row in pages.values("pk", "size", *columns)}
+
+
+def _source_page(row: Any) -> SourcePage:
+    frontmatter = row["fields"].get("frontmatter")
+    stated = (frontmatter if isinstance(frontmatter, dict) else {}) | row["fields"]
+    stated = {name.lower(): value for name, value in stated.items() if isinstance(value, str)}
+    standing = stated.get("recorded_status") or stated.get("status", "")
+    return SourcePage(
+        id=row["pk"],
+        title=row["title"],
+        size=row["size"],
+        aliases=tuple(row["aliases"]),
+        kind=row["kind"],
+        superseded=row["status"] == Status.SUPERSEDED,
+        origin=f"{row['source_id']}/{row['path']}" if row["source_id"] and row["path"] else "",
+        date=find_date(" ".join(stated.get(name, "")[:100] for name in _DATE_FIELDS)),
+        standing=standing.lower() if len(standing) <= _LONGEST_STANDING else "",
+    )
 
 
 def _quotable(actor: Actor, space: Space) -> QuerySet[Artifact]:

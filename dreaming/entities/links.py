@@ -44,13 +44,9 @@ class Linker:
         # A written page wins over a generated one of the same name.
         return self._link(page.id, page.title, self.directory.written)
 
-    def to_entity(self, page: Artifact) -> str:
-        return self._link(page.pk, page.title, self.directory.everything)
-
-    def to_unwritten_entity(self, title: str) -> str | None:
-        """None where only an id would do, and the page has none yet."""
-        link = self._link("", title, self.directory.everything)
-        return link if link == f"[[{title}]]" else None
+    def to_entity(self, page_id: str, title: str) -> str:
+        """The page may be yet to be written."""
+        return self._link(page_id, title, self.directory.everything)
 
     def _link(self, page_id: str, title: str, bearers: dict[str, set[str]]) -> str:
         name = f"name:{normal_name(title)}"

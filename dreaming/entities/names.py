@@ -1,41 +1,43 @@
+"""What can be a name."""
+
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import IntEnum
+from functools import lru_cache
 
 from dreaming.entities.generic import is_generic
 from dreaming.entities.lexicon import (
+    ARTICLES,
     AUXILIARIES,
     FUNCTION_WORDS,
     can_be_noun,
     is_bare_verb,
     is_inflected_verb,
 )
-from dreaming.entities.sources import SourcePage
-from dreaming.entities.words import Word
+from dreaming.entities.prose import words_in
+from dreaming.entities.words import Word, key_of
 
 MAX_NAME_WORDS = 5
 MAX_NAME_LENGTH = 60
 
 
-class Basis(IntEnum):
-    """Why a phrase is taken for a name, the surest first."""
-
-    TITLE = 0
-    ALIAS = 1
-    LINK_LABEL = 2
-    PROPER_NAME = 3
-    IDENTIFIER = 4
+_PREAMBLE = re.compile(
+    r"^(\d+[.):] )?((introduction to|overview of|about|what is) )?", re.IGNORECASE
+)
+_QUALIFIER = re.compile(r"\s+\(.*\)$")
 
 
-@dataclass(frozen=True)
-class Name:
-    key: str
-    spelling: str
-    basis: Basis
-    # The key of the name that this one stands for: its own, unless it is an alias or an acronym.
-    entity: str
-    # The library pages that bear it.
-    homes: tuple[SourcePage, ...] = ()
+@lru_cache(maxsize=50_000)
+def name_in(title: str) -> tuple[Word, ...]:
+    """The thing that a title or an alias names. Empty if it reads as a claim or a task."""
+    words = words_in(_QUALIFIER.sub("", _PREAMBLE.sub("", " ".join(title.split()))))
+    if len(words) > 1 and words[0].lower in ARTICLES:
+        words = words[1:]
+    return tuple(words) if could_be_name(words) else ()
+
+
+def key_for(name: str) -> str:
+    """Of a name that a person typed, or that an entity page bears."""
+    return key_of(words_in(name))
 
 
 def could_be_name(words: Sequence[Word]) -> bool:

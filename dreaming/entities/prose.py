@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from markdown_it.token import Token
 
-from dreaming.entities.sources import SourcePage
 from dreaming.entities.words import Run, Word, words_of
 from kb.markup.limits import Budget, TooIntricate
 from kb.markup.parser import new_parser
@@ -15,6 +15,7 @@ from kb.markup.plain import token_text
 from kb.markup.sentences import sentence_spans
 
 _LONGEST_SENTENCE = 1_000
+_LONGEST_HEADING = 200
 # The body has a ">" at such a break, so a sentence that spans one is not there to be quoted.
 _QUOTED_BREAK = "\n"
 _FOOTNOTE_MARKER = re.compile(r"\[\^[^\]\s]{1,50}\]")
@@ -27,49 +28,78 @@ _INLINE = new_parser().disable("linkify")
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Sentence:
-    page: SourcePage
-    # These two count from the top of the page.
-    position: int
-    paragraph: int
+    # The headings above it, outermost first.
+    headings: tuple[str, ...]
     opens_paragraph: bool
     in_list: bool
+    # In a block quotation, so perhaps someone else's words.
+    is_quoted: bool
     # As it stands in the body, with white space collapsed.
     quote: str
     # As a reader sees it.
     text: str
+    # The same, with its code in backticks.
+    shown: str
     words: list[Word]
 
 
-def sentences_of(page: SourcePage) -> list[Sentence]:
+@dataclass(frozen=True)
+class Prose:
+    sentences: list[Sentence]
+    headings: list[list[Word]]
+
+
+def prose_of(body: str) -> Prose:
     try:
-        return _sentences(page)
+        return _prose(body.removeprefix("\ufeff"))
+    except TooIntricate:
+        return Prose([], [])
+
+
+def words_in(markdown: str) -> list[Word]:
+    """Of a title or a name."""
+    try:
+        return words_of(_runs(" ".join(markdown.split()), {"budget": Budget(markdown)}))
     except TooIntricate:
         return []
 
 
-def _sentences(page: SourcePage) -> list[Sentence]:
-    body = page.body.removeprefix("\ufeff")
+def _prose(body: str) -> Prose:
     env: dict[str, Any] = {"budget": Budget(body)}
-    found: list[Sentence] = []
-    for number, (paragraph, in_list) in enumerate(_paragraphs(_BLOCKS.parse(body, env))):
-        for index, quote in enumerate(_quotes(paragraph)):
-            runs = list(_runs(quote, env))
-            text = " ".join("".join(run.text for run in runs).split())
-            if words := words_of(runs):
-                opens = index == 0
-                found.append(Sentence(page, len(found), number, opens, in_list, quote, text, words))
-    return found
-
-
-def _paragraphs(tokens: list[Token]) -> Iterator[tuple[str, bool]]:
+    prose = Prose([], [])
+    above: dict[str, str] = {}
     depth = dict.fromkeys(["list_item", "footnote_reference", "blockquote", "paragraph"], 0)
-    for token in tokens:
+    for before, token in pairwise([Token("", "", 0), *_BLOCKS.parse(body, env)]):
         if (block := token.type.rpartition("_")[0]) in depth:
             depth[block] += token.nesting
+        elif before.type == "heading_open":
+            above = {tag: text for tag, text in above.items() if tag < before.tag}
+            above[before.tag] = heading = token.content[:_LONGEST_HEADING]
+            prose.headings.append(words_of(_runs(heading, env)))
         elif token.type == "inline" and depth["paragraph"] and not depth["footnote_reference"]:
-            lines = token.content.split("\n")[bool(token.meta.get("opens_callout")) :]
-            line_break = _QUOTED_BREAK if depth["blockquote"] else " "
-            yield line_break.join(" ".join(line.split()) for line in lines), depth["list_item"] > 0
+            prose.sentences.extend(_sentences(token, tuple(above.values()), depth, env))
+    return prose
+
+
+def _sentences(
+    paragraph: Token, headings: tuple[str, ...], depth: dict[str, int], env: dict[str, Any]
+) -> Iterator[Sentence]:
+    is_callout = bool(paragraph.meta.get("opens_callout"))
+    line_break = _QUOTED_BREAK if depth["blockquote"] else " "
+    lines = (" ".join(line.split()) for line in paragraph.content.split("\n")[is_callout:])
+    for index, quote in enumerate(_quotes(line_break.join(lines))):
+        runs = list(_runs(quote, env))
+        if words := words_of(runs):
+            yield Sentence(
+                headings=headings,
+                opens_paragraph=index == 0,
+                in_list=depth["list_item"] > 0,
+                is_quoted=depth["blockquote"] > 0 and not is_callout,
+                quote=quote,
+                text=" ".join("".join(run.text for run in runs).split()),
+                shown=" ".join("".join(f"`{r.text}`" if r.code else r.text for r in runs).split()),
+                words=words,
+            )
 
 
 def _quotes(paragraph: str) -> list[str]:

@@ -1,8 +1,6 @@
 """Which sentences still say something once they are lifted out of their page."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
 
 from dreaming.entities.lexicon import (
     DETERMINERS,
@@ -54,43 +52,46 @@ _LEFTOVER_MARKUP = re.compile(
     r"\*\*|\]\(|\[\[|\]\]|\{\{|\{%|^!!!|^\[!|^[:|>#=(]| \| |\$\$|```|→|==|\]\["
 )
 # Without these the sentence would lose a part, or say what its author struck out.
-_LOST_AS_TEXT = re.compile(r"!\[|~~|<(img|br|div|table|iframe|del|s|strike)\b|<!--")
+_LOST_AS_TEXT = re.compile(r"!\[|\\\^|\\\[\^|~~|<(img|br|div|table|iframe|del|s|strike)\b|<!--")
+_BACK_MATTER = re.compile(
+    r"(acknowledge?ments?|thanks|credits|copyright.*|licen[sc]e|references?( and footnotes)?"
+    r"|footnotes|bibliography|see also|further reading"
+    r"|(change|revision|document) ?(log|history))\W*",
+    re.IGNORECASE,
+)
 _FULL_STOP = re.compile(r"(?<!\.\.)[.!。！][\"”’)]*$")
 _LABEL_BREAK = re.compile(r"\s*[—–:(]|\s+--?\s")
 _NO_MAIN_VERB_AFTER = DETERMINERS | PREPOSITIONS | word_set("which who is are and or")
 _BARE_VERB_AFTER = word_set("i we we'd we'll you you'd you'll they people please never always")
-_NUMBER = re.compile(r"\d+")
 
 
 def stands_alone(sentence: Sentence) -> bool:
-    text = sentence.text
+    return (
+        sentence.words[0].lower not in _LEANS_ON_WHAT_CAME_BEFORE
+        and not _CONTINUES.match(sentence.text)
+        and is_quotable(sentence)
+        and not _POINTS_ELSEWHERE.search(sentence.text)
+        and _has_verb(sentence.words)
+    )
+
+
+def is_quotable(sentence: Sentence) -> bool:
+    """Whether it is whole, and reads as plain text, whatever it may lean on."""
     return (
         _is_whole(sentence)
-        and sentence.words[0].lower not in _LEANS_ON_WHAT_CAME_BEFORE
-        and not _CONTINUES.match(text)
-        and not _POINTS_ELSEWHERE.search(text)
-        and not _LEFTOVER_MARKUP.search(text)
+        and "`" not in sentence.text
+        and not _LEFTOVER_MARKUP.search(sentence.text)
         and not _LOST_AS_TEXT.search(sentence.quote)
         and not _is_link_list_entry(sentence)
     )
 
 
+def is_back_matter(sentence: Sentence) -> bool:
+    return any(map(_BACK_MATTER.fullmatch, sentence.headings))
+
+
 def has_full_stop(sentence: Sentence) -> bool:
     return bool(_FULL_STOP.search(sentence.text))
-
-
-def without_boilerplate(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Drops what three sources say word for word, or five say but for the numbers."""
-    verbatim: dict[str, set[str]] = defaultdict(set)
-    templated: dict[str, set[str]] = defaultdict(set)
-    for sentence in sentences:
-        verbatim[sentence.text].add(sentence.page.source)
-        templated[_template(sentence)].add(sentence.page.source)
-    return [s for s in sentences if len(verbatim[s.text]) < 3 and len(templated[_template(s)]) < 5]
-
-
-def _template(sentence: Sentence) -> str:
-    return _NUMBER.sub("0", sentence.text.replace(sentence.page.title, ""))
 
 
 def _is_whole(sentence: Sentence) -> bool:
@@ -108,7 +109,6 @@ def _is_whole(sentence: Sentence) -> bool:
         and text.count("(") == text.count(")")
         and text.count("“") == text.count("”")
         and text.count('"') % 2 == 0
-        and _has_verb(words)
     )
 
 

@@ -1,155 +1,161 @@
-"""How well one sentence would serve on an entity's page."""
+"""How well one sentence would serve on the page of a thing that it names."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from dreaming.entities.lexicon import (
     ARTICLES,
     FUNCTION_WORDS,
+    PREPOSITIONS,
     can_be_noun,
-    can_be_verb,
-    is_adverb,
     is_bare_verb,
     is_inflected_verb,
     word_set,
 )
-from dreaming.entities.mentions import Mention
+from dreaming.entities.phrases import Span
 from dreaming.entities.prose import Sentence
-from dreaming.entities.sources import SourcePage
 from dreaming.entities.standalone import has_full_stop
-
-_WEAKEST = -1.0
-_SUPERSEDED_PENALTY = 2.0
+from dreaming.entities.subjects import Subject, is_classifier
+from dreaming.entities.words import Word
 
 _POINTERS = word_set("this these those")
 _PRONOUNS = word_set("such it its they them their he she his her")
-_CONNECTIVES = word_set("such same also too other either both then thus therefore")
+_CONNECTIVES = word_set(
+    "such same also too other either both then thus therefore however instead still again now"
+)
+_EXPLAINS = word_set("of that which where to for")
+_ONE_OF_SEVERAL = word_set("one same first second third two three four five new old proposed")
+_FIRST_PERSON = word_set("i i'm i've i'd i'll me my")
+_HYPOTHETICAL = word_set("would could might")
 _ABOUT_THE_TEXT = re.compile(
-    r"\bthe (\w+ ){0,2}(case|example|point|argument|claim|distinction|question|picture|pattern"
-    r"|condition|contrast|difference|mechanism|two|three)\b"
+    r"\bthe ([\w-]+ ){0,2}(case|example|point|argument|claim|distinction|question|picture|pattern"
+    r"|condition|contrast|difference|mechanism|two|three|proposal|change|paper|note|authors?)\b",
+    re.IGNORECASE,
+)
+# What stands under these is not what its page holds to be so.
+_DISOWNED = re.compile(
+    r"\b(rejected|alternatives?|misuse|anti-?patterns?|open (issues|questions)|objections?"
+    r"|considered|deferred|examples?)\b",
+    re.IGNORECASE,
+)
+_INTRODUCES = re.compile(
+    r"\b(abstract|summary|overview|introduction|background|motivation|terminology|definitions?"
+    r"|glossary)\b",
+    re.IGNORECASE,
 )
 _DEFINING = re.compile(
-    r"( (is|are) (a|an|the|our|one of|any)| means| refers to| stands for| denotes| is defined as"
-    r"|(,| —) (a|an|our)) (?!(same|only|first|second|other|best|most|good|bad|better|reason|case"
-    r"|exception|way|useful|\w+est|\w+ (case|example|instance))\b)"
+    r"((is|are|was) (a|an|the|our|any)|means|refers? to|stands for|denotes|(is|are) defined as) "
+    r"(?!(same|only|first|second|third|other|best|most|good|bad|better|reason|case|bit|little|lot"
+    r"|exception|way to go|useful|important|obvious|natural|main|right|wrong|major|key|great|very"
+    r"|problem|result|part|special|more|less|\w+est|(\w+ )?(case|example|instance|candidate))\b)"
 )
-_DESCRIBING = re.compile(r" (is|are|lets|allows|provides|enables) (?!not\b|also\b)")
-_ASIDE = re.compile(r"^ ?\([^)]*\)")
+_DESCRIBING = re.compile(r"(is|are|lets?|allows?|provides?|enables?|defines?) (?!not\b|also\b)")
 
 
-@dataclass(frozen=True, eq=False)
-class Statement:
-    sentence: Sentence
-    score: float
-    # Whether the entity is what the sentence is about.
-    is_subject: bool
-    # How well it says what the entity is; zero if it does not try.
-    definition: float
+def readability(sentence: Sentence) -> float:
+    """Whatever the sentence is quoted for."""
+    words, text = sentence.words, sentence.text
+    lower = [word.lower for word in words]
+    return (
+        0.3
+        + 0.7 * sentence.opens_paragraph
+        + 0.5 * any(map(_INTRODUCES.search, sentence.headings))
+        - 2.0 * any(map(_DISOWNED.search, sentence.headings))
+        - 0.5 * sentence.in_list
+        - 1.0 * sentence.is_quoted
+        - 1.5 * (not has_full_stop(sentence))
+        - 2.5 * _opens_with_label(sentence)
+        - 1.0 * _is_a_step(sentence)
+        - 3.0 * sum(word in _POINTERS for word in lower)
+        - 1.0 * sum(word in _CONNECTIVES for word in lower)
+        - 2.0 * (not _FIRST_PERSON.isdisjoint(lower))
+        - 1.2 * (not _HYPOTHETICAL.isdisjoint(lower))
+        - 2.0 * bool(_ABOUT_THE_TEXT.search(text))
+        - 0.25 * max(0, 10 - len(words))
+        - _loose_ends(words)
+        - 0.4 * max(0, sum(word.run.code for word in words) - 2)
+        - 1.5 * (1 - len(text) / len(sentence.quote))
+        - max(0, len(text) - 200) / 80
+    )
 
 
-def weigh(mention: Mention, homes: Sequence[SourcePage]) -> Statement | None:
-    """None for a sentence that is not worth showing."""
-    sentence, page = mention.sentence, mention.sentence.page
-    is_subject = _is_subject(mention)
-    if _leans_back(mention) or _is_signpost(sentence) or _is_in_a_title(mention):
+def prominence(words: Sequence[Word], span: Span, subject: Subject | None) -> float | None:
+    """How far the sentence is about the phrase. None if it would mislead or puzzle."""
+    start, end = span
+    if _leans_back(words[:start]) or _is_in_a_title(words, span) or _is_signpost(words):
         return None
-    if not is_subject and not has_full_stop(sentence):
-        return None
-    score = _prominence(mention, is_subject) + _readability(sentence)
-    score += (page in homes) + 0.5 * (page.kind == "decision")
-    if score < _WEAKEST:
-        return None
-    if page.superseded:
-        return Statement(sentence, score - _SUPERSEDED_PENALTY, is_subject, 0)
-    return Statement(sentence, score, is_subject, _definition(mention, page in homes, is_subject))
+    if subject and span == subject[:2]:
+        return 4.0
+    gaps_before = "".join(word.gap for word in words[: start + 1])
+    following = words[end : end + 1]
+    in_series = "," in words[start].gap and any("," in word.gap for word in following)
+    return (
+        1.5
+        + 1.0 * bool(subject and subject.start <= start and end <= subject.end)
+        - min(start, 24) / 12
+        - 3.0 * (gaps_before.count("(") > gaps_before.count(")"))
+        - 1.5 * in_series
+        - 1.0 * _is_modifier(words, end)
+    )
 
 
-def _leans_back(mention: Mention) -> bool:
+def definition_strength(words: Sequence[Word], subject: Subject) -> int:
+    """2 for "X is a…", 1 for "X provides…", and 0 where it does not say what the subject is."""
+    predicate = " ".join(word.lower for word in words[subject.verb : subject.verb + 6]) + " "
+    if subject.start > 1 or len(words) - subject.verb < 4:
+        return 0
+    return 2 if _DEFINING.match(predicate) else int(bool(_DESCRIBING.match(predicate)))
+
+
+def _loose_ends(words: Sequence[Word]) -> float:
+    """How much of it stands for things that only its neighbours name."""
+    loose = 0.0
+    for index, (word, following) in enumerate(pairwise(words)):
+        if word.lower in ("it", "them") and index < 5:
+            loose += 0.8
+        elif word.lower == "that":
+            loose += 2 * (index in (0, 1, len(words) - 2) or words[index - 1].lower in PREPOSITIONS)
+        elif word.lower == "the" and index and following.is_english and not following.capitalised:
+            is_explained = any(w.lower in _EXPLAINS for w in words[index + 2 : index + 5])
+            loose += 0.3 * (not is_explained) + 1.0 * (following.lower in _ONE_OF_SEVERAL)
+    return loose
+
+
+def _leans_back(before: Sequence[Word]) -> bool:
     """Whether the sentence opens on something that only an earlier one names."""
-    opening = [word.lower for word in mention.before[:8]]
+    opening = [word.lower for word in before[:8]]
     # After the first noun, a pronoun has something in this sentence to stand for.
     before_any_noun = takewhile(lambda word: not can_be_noun(word), opening)
     return not (_POINTERS.isdisjoint(opening) and _PRONOUNS.isdisjoint(before_any_noun))
 
 
-def _is_signpost(sentence: Sentence) -> bool:
+def _is_signpost(words: Sequence[Word]) -> bool:
     """Like "Redis is the harder case", which only announces the next sentence."""
-    return len(sentence.words) < 10 and bool(_ABOUT_THE_TEXT.search(sentence.text))
+    return len(words) < 10 and bool(_ABOUT_THE_TEXT.search(" ".join(w.text for w in words)))
 
 
-def _is_in_a_title(mention: Mention) -> bool:
+def _is_in_a_title(words: Sequence[Word], span: Span) -> bool:
     """A long link label is mostly another page's title, which is then what is discussed."""
-    run = mention.words[0].run
-    return bool(run.target) and len(run.text.split()) > len(mention.words) + 4
+    run = words[span[0]].run
+    return bool(run.target) and len(run.text.split()) > span[1] - span[0] + 3
 
 
-def _predicate(mention: Mention) -> str:
-    return _ASIDE.sub("", "".join(word.gap + word.lower for word in mention.after))
-
-
-def _is_subject(mention: Mention) -> bool:
-    before = mention.before
-    while before and before[-1].lower in ARTICLES | {"our"}:
-        before = before[:-1]
-    if len(before) == 1 and mention.words[0].gap in ("'s ", "’s "):
-        before = []
-    has_short_preface = len(before) <= 5 and "," in mention.sentence.words[len(before)].gap
-    if before and not (has_short_preface and before[0].lower in {"in", "by", "for"}):
+def _is_modifier(words: Sequence[Word], end: int) -> bool:
+    """As in "Redis-based" or "the Redis client", which are about something else."""
+    if end == len(words) or is_classifier(words, end):
         return False
-    predicate = _predicate(mention)
-    if mention.is_modifier or not predicate.startswith(" "):
-        return not before and bool(_DEFINING.match(predicate))
-    verb = next((word for word in predicate.split() if not is_adverb(word)), "").strip(",")
-    return (
-        is_inflected_verb(verb)
-        or (mention.after[0].gap == " " and mention.after[0].reads_as_verb)
-        or (mention.is_plural and can_be_verb(verb))
-        or bool(_DEFINING.match(predicate))
-    )
-
-
-def _prominence(mention: Mention, is_subject: bool) -> float:
-    """How far the sentence is about the entity, rather than passing by it."""
-    if is_subject:
-        is_one_instance = mention.spelling.islower() and mention.sentence.words[0].lower == "the"
-        return 4 - 1.5 * is_one_instance
-    gaps_before = "".join(word.gap for word in mention.sentence.words[: mention.start + 1])
-    in_brackets = gaps_before.count("(") > gaps_before.count(")")
-    in_series = "," in mention.words[0].gap and any("," in w.gap for w in mention.after[:1])
-    return (
-        1.5
-        - min(mention.start, 24) / 10
-        - 3.0 * in_brackets
-        - 1.5 * in_series
-        - 1.0 * mention.is_modifier
-    )
-
-
-def _readability(sentence: Sentence) -> float:
-    words, text = sentence.words, sentence.text
-    markup = 1 - len(text) / len(sentence.quote)
-    return (
-        0.7 * sentence.opens_paragraph
-        - 0.5 * sentence.in_list
-        - 2.5 * _opens_with_label(sentence)
-        - 1.0 * _is_a_step(sentence)
-        - 3.0 * sum(word.lower in _POINTERS for word in words)
-        - 1.2 * sum(word.lower in _CONNECTIVES for word in words)
-        - 2.0 * bool(_ABOUT_THE_TEXT.search(text))
-        - 0.7 * (len(words) < 7)
-        - 2.0 * markup
-        - max(0, len(text) - 180) / 80
-    )
+    following = words[end]
+    is_noun = can_be_noun(following.lower) and not following.reads_as_verb
+    return following.gap == "-" or (following.gap == " " and is_noun)
 
 
 def _opens_with_label(sentence: Sentence) -> bool:
     """Like "Known limits: …", which heads an entry in some list."""
     for word in sentence.words[1:8]:
-        if ": " in word.gap or "—" in word.gap:
+        if ": " in word.gap or "—" in word.gap or " - " in word.gap:
             return True
-        if is_inflected_verb(word.lower) and word.lower in FUNCTION_WORDS:
+        if word.lower in FUNCTION_WORDS and is_inflected_verb(word.lower):
             break
     return False
 
@@ -160,16 +166,3 @@ def _is_a_step(sentence: Sentence) -> bool:
     if is_bare_verb(first.lower):
         return sentence.in_list or second.lower in ARTICLES
     return sentence.in_list and is_inflected_verb(first.lower) and first.lower.endswith("ed")
-
-
-def _definition(mention: Mention, at_home: bool, is_subject: bool) -> float:
-    position = mention.sentence.position
-    opens_home = at_home and position < 2
-    if not is_subject:
-        return 2.0 * (at_home and position == 0 and mention.start < 6)
-    predicate = _predicate(mention)
-    if _DEFINING.match(predicate):
-        return 2 + 2 * at_home + 2 * opens_home
-    if at_home and _DESCRIBING.match(predicate):
-        return 1.5 + 3 * opens_home
-    return 3.0 * opens_home

@@ -1,64 +1,62 @@
-"""The entity wiki that some pages call for. No database, no clock and no language model."""
+"""Which entities a space has room for. No database, no clock and no language model."""
 
-import math
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import permutations
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from dreaming.entities.discovery import Entity, find_entities
+from dreaming.entities.catalogue import Candidate, find_candidates
+from dreaming.entities.corpus import Corpus
+from dreaming.entities.discovery import Entity, entity_of, is_promising
+from dreaming.entities.facts import Concordance
 from dreaming.entities.page import body_of
-from dreaming.entities.sources import SourcePage
+from dreaming.entities.relations import MAX_RELATED
+from dreaming.entities.wishes import Wishes
 
-SHARE_OF_SOURCES = 0.14
+# New pages are added up to the first share of the sources' bytes, and old ones dropped past the
+# second. The gap keeps an edit from pushing some unrelated page in or out.
+SHARE_TO_FILL = 0.13
+SHARE_AT_MOST = 0.145
 # A small wiki may exceed its share, or it would get no entity pages at all.
-LEAST_BUDGET = 48_000
-MAX_RELATED = 5
-_ROOM_FOR_RELATED = 150
-_MOST_IN_A_PARAGRAPH = 12
+LEAST_SOURCE_BYTES = 250_000
+MOST_PAGES = 400
+_BYTES_FOR_A_SENTENCE = 380
 
 
-@dataclass(frozen=True)
-class EntityPage:
-    entity: Entity
-    related: tuple[Entity, ...]
+class Bid(NamedTuple):
+    """An entity's claim to room in the wiki."""
+
+    worth: float
+    size: int
+    has_page: bool
 
 
-def build_wiki(pages: Sequence[SourcePage]) -> list[EntityPage]:
-    source_bytes = sum(len(page.body.encode()) for page in pages)
-    entities = _within(max(LEAST_BUDGET, SHARE_OF_SOURCES * source_bytes), find_entities(pages))
-    shared = _shared_sources(entities)
-    return [EntityPage(entity, _related(shared[entity])) for entity in entities]
+def promising(corpus: Corpus, wishes: Wishes) -> list[Candidate]:
+    candidates = find_candidates(corpus, wishes)
+    return [one for one in candidates if is_promising(one, corpus.source_count)]
 
 
-def _within(budget: float, entities: list[Entity]) -> list[Entity]:
-    for count, entity in enumerate(entities):
-        body = body_of(entity, link_to=lambda page: f"[[{page.title}]]", related=[])
-        budget -= len(body.encode()) + _ROOM_FOR_RELATED
-        if budget < 0:
-            return entities[:count]
-    return entities
+def entities_among(candidates: Sequence[Candidate], corpus: Corpus, wishes: Wishes) -> list[Entity]:
+    page_ids = {page.id for candidate in candidates for page in candidate.signs}
+    concordance = Concordance(corpus.passages_of(page_ids))
+    found = (entity_of(one, concordance, wishes.brief, corpus.source_count) for one in candidates)
+    return [entity for entity in found if entity]
 
 
-def _shared_sources(entities: list[Entity]) -> dict[Entity, dict[Entity, set[str]]]:
-    """For each pair, the sources in which one paragraph names both."""
-    paragraphs: dict[tuple[SourcePage, int], dict[Entity, None]] = defaultdict(dict)
-    for entity in entities:
-        for mention in entity.mentions:
-            paragraphs[mention.sentence.page, mention.sentence.paragraph][entity] = None
-    shared: dict[Entity, dict[Entity, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for (page, _), named in paragraphs.items():
-        if len(named) <= _MOST_IN_A_PARAGRAPH:
-            for one, other in permutations(named, 2):
-                shared[one][other].add(page.source)
-    return shared
+def expected_size(entity: Entity, *, more_sentences: int = 0) -> int:
+    """Before it is known which of its relations have pages."""
+    body = body_of(entity, link_to=lambda page: f"[[{page.title}]]")
+    related = min(MAX_RELATED, max(0, len(entity.facts) - len(entity.outline.facts)))
+    return len(body.encode()) + _BYTES_FOR_A_SENTENCE * (related + more_sentences)
 
 
-def _related(shared: dict[Entity, set[str]]) -> tuple[Entity, ...]:
-    """Those that keep its company most, for how often they are named at all."""
-
-    def closeness(other: Entity) -> tuple[float, str]:
-        return -len(shared[other]) / math.sqrt(len(other.mentions)), other.key
-
-    closest = sorted(shared, key=lambda other: (len(shared[other]) < 2, closeness(other)))
-    return tuple(sorted(closest[:MAX_RELATED], key=lambda other: other.title.casefold()))
+def with_room(bids: Mapping[str, Bid], source_bytes: int) -> set[str]:
+    """The bids that are met, the worthiest first."""
+    whole = max(LEAST_SOURCE_BYTES, source_bytes)
+    met: set[str] = set()
+    used = 0
+    for identity, bid in sorted(bids.items(), key=lambda item: (-item[1].worth, item[0])):
+        share, most = (SHARE_AT_MOST, 1.1) if bid.has_page else (SHARE_TO_FILL, 1)
+        if used + bid.size <= share * whole and len(met) < most * MOST_PAGES:
+            met.add(identity)
+        # A page that does not fit still counts, or a lesser one would get in by being short.
+        used += bid.size
+    return met

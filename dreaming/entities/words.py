@@ -44,6 +44,15 @@ class Word:
         return self.text != self.text.lower()
 
     @property
+    def is_plural(self) -> bool:
+        return self.lower.endswith("s") and self.lower != self.key
+
+    @property
+    def is_english(self) -> bool:
+        """An everyday word as it is written here, unlike "redis", "gRPC" or any code."""
+        return not self.run.code and is_ordinary(self.lower) and self.text[1:] == self.lower[1:]
+
+    @property
     def reads_as_verb(self) -> bool:
         """Like "stores" or "is", or like "dedupes", which the dictionary lacks."""
         if is_ordinary(self.lower):
@@ -77,6 +86,7 @@ def key_of(words: Sequence[Word]) -> str:
 def _code_key(code: str) -> str:
     if code.startswith("-"):
         return code
+    code = code.removeprefix("@")
     # `map()` is a function, and has nothing to do with a map.
     if not is_ordinary(code.removesuffix("()").lower()):
         code = code.removesuffix("()")

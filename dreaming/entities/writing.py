@@ -1,5 +1,7 @@
 """One entity page's write, which commits with its record or not at all."""
 
+from dataclasses import dataclass
+
 from django.db import transaction
 
 from dreaming.entities.discovery import Entity
@@ -18,21 +20,36 @@ class Overtaken(LorewellError):
     """The page or one of its sources changed while the dream was reading."""
 
 
+@dataclass(frozen=True)
+class Draft:
+    entity: Entity
+    page_id: str
+    content: Content
+    # What it quotes: a page's id and the quotation.
+    quoted: set[tuple[str, str]]
+
+
 @transaction.atomic
-def write_page(
-    actor: Actor, space: Space, entity: Entity, content: Content, page: Artifact | None
-) -> None:
+def write_page(actor: Actor, space: Space, draft: Draft, page: Artifact | None) -> None:
+    entity, content = draft.entity, draft.content
     page = (
         _rewrite(actor, page, content)
         if page
-        else create_artifact(actor=actor, space=space, content=content)
+        else create_artifact(actor=actor, space=space, content=content, artifact_id=draft.page_id)
     )
-    _require_evidence(page, entity)
+    _require_evidence(page, draft.quoted)
+    written = {"changeset": actor.changeset, "evidence": entity.evidence}
     EntityRecord.objects.update_or_create(
         space=space,
         identity=entity.identity,
-        defaults={"artifact": page, "changeset": actor.changeset, "evidence": entity.evidence},
+        defaults={"artifact": page, "key": entity.candidate.key, **written},
     )
+
+
+@transaction.atomic
+def trim_page(actor: Actor, page: Artifact, content: Content) -> None:
+    _rewrite(actor, page, content)
+    EntityRecord.objects.filter(artifact=page).update(changeset=actor.changeset, evidence="")
 
 
 @transaction.atomic
@@ -59,14 +76,13 @@ def _require_unchanged(actor: Actor, page: Artifact) -> None:
         raise Overtaken("The page was changed meanwhile.")
 
 
-def _require_evidence(page: Artifact, entity: Entity) -> None:
+def _require_evidence(page: Artifact, quoted: set[tuple[str, str]]) -> None:
     """Each quotation must have been found in a revision of the very page that it came from."""
     found = page.head_revision.citations.filter(
         start__isnull=False, verdict__in=[Verdict.SUPPORTED, Verdict.UNCLEAR, Verdict.CONTRADICTED]
     )
     pinned = set(found.values_list("cited_revision__artifact_id", "quote"))
-    quoted = {(s.sentence.page.id, s.sentence.quote) for s in entity.statements}
-    if pinned != quoted:
+    if not quoted <= pinned:
         raise Overtaken("A quotation is not in its source.")
     if page.status != Status.ACCEPTED:
         raise Overtaken("The space's contract for entity pages does not accept this one.")

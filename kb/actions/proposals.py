@@ -21,7 +21,7 @@ from kb.contracts.findings import Finding, findings_for
 from kb.errors import InvalidInput
 from kb.models import Artifact, Proposal, Revision, Role, Status, Via
 from kb.review import fingerprints
-from kb.review.combining import combined, refuse_lost_citations
+from kb.review.combining import combined, is_generated_entity, refuse_lost_citations
 from kb.review.evidence import checked_evidence, not_among
 from kb.review.outcomes import LIVE, Outcome
 
@@ -67,7 +67,8 @@ def propose(
     )
     absorbed = _absorbed(actor, page, absorbing or {}) if operation == _Operation.MERGE else []
     if operation == _Operation.SUPERSEDE and successor_id:
-        proposal.successor = _other_live_page(actor, page, successor_id)
+        proposal.successor = _other_page(actor, page, successor_id)
+        _require_live_in_library(proposal.successor)
     _describe(proposal, changes or {}, absorbed)
     rejections.refuse_if_rejected(actor, page.space_id, proposal.fingerprint)
     if twin := _open_twin(proposal):
@@ -102,22 +103,28 @@ def _describe(proposal: Proposal, changes: Mapping[str, Any], absorbed: list[Rev
 def _absorbed(actor: Actor, page: Artifact, versions: Mapping[str, int]) -> list[Revision]:
     if not 1 <= len(versions) < MOST_MERGED:
         raise InvalidInput(f"A merge joins from 2 to {MOST_MERGED} pages.")
-    _require_live_in_library(page)
-    return [revision_at(_other_live_page(actor, page, pk), versions[pk]) for pk in sorted(versions)]
+    others = [_other_page(actor, page, pk) for pk in sorted(versions)]
+    are_generated = all(is_generated_entity(one) for one in (page, *others))
+    for one in (page, *others):
+        (_require_live if are_generated else _require_live_in_library)(one)
+    return [revision_at(other, versions[other.pk]) for other in others]
 
 
-def _other_live_page(actor: Actor, page: Artifact, other_id: str) -> Artifact:
+def _other_page(actor: Actor, page: Artifact, other_id: str) -> Artifact:
     pages = Artifact.objects.visible_to(actor).filter(space_id=page.space_id)
     other = get_visible(pages, "page", pk=other_id)
     if other == page:
         raise InvalidInput("Choose a page other than this one.")
-    _require_live_in_library(other)
     return other
 
 
 def _require_live_in_library(page: Artifact) -> None:
     if page.is_folder or contract_for(page.space_id, page.kind).layer != "library":
         raise InvalidInput(f"“{page.title}” is a folder, a workshop item or an entity page.")
+    _require_live(page)
+
+
+def _require_live(page: Artifact) -> None:
     if page.status not in LIVE:
         raise InvalidInput(f"“{page.title}” is already {page.status}.")
 

@@ -1,5 +1,6 @@
 """Markdown to sanitised HTML, given where its links and citations lead."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from urllib.parse import quote, urlencode
 
 from markdown_it.token import Token
 
+from kb.markup.entity_mentions import EntityNames
 from kb.markup.highlight import code_block_html
 from kb.markup.parser import MARKDOWN, Parsed, parse
 from kb.markup.plain import tokens_text
@@ -22,6 +24,7 @@ _PLAIN_NOTICE = (
 )
 # Characters of code in one page. What comes after them is shown without colours.
 _MOST_HIGHLIGHTED = 200_000
+_RAW_LINK = re.compile(r"<a\b", re.IGNORECASE)
 _CALLOUT_TONES = {
     **dict.fromkeys(["tip", "hint", "success", "check", "done"], "good"),
     **dict.fromkeys(["warning", "attention", "important", "question", "todo"], "warn"),
@@ -50,6 +53,9 @@ class Surroundings:
     citations: Mapping[str, CitationMark] = field(default_factory=dict)
     # Where a red link offers to create its page; empty for a reader who may not.
     create_url: str = ""
+    # The first mention of each is linked, but for the page at `own_url`.
+    entities: EntityNames = field(default_factory=EntityNames)
+    own_url: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,8 @@ class _Page:
         self.headings: list[Heading] = []
         self.slugs: Counter[str] = Counter()
         self.code_length = 0
+        # An entity that the author has linked needs no second link.
+        self.linked = {surroundings.own_url, *(to.url for to in surroundings.destinations.values())}
 
     def render(self) -> Rendered:
         tokens = self._without_citing_footnotes()
@@ -142,7 +150,12 @@ class _Page:
     def _inline(self, inline: Token) -> list[Token]:
         children = inline.children or []
         link_end = ""
+        may_link = bool(self.surroundings.entities) and not inline.meta.get("anchor")
         for index, token in enumerate(children):
+            # Raw HTML may have opened a link, and links do not nest.
+            may_link = may_link and not (
+                token.type == "html_inline" and _RAW_LINK.match(token.content)
+            )
             if token.type == "link_open" and (target := link_target(token)):
                 opening, link_end = self._link_tags(target)
                 children[index] = _raw(opening)
@@ -152,6 +165,8 @@ class _Page:
                 children[index], link_end = _raw(link_end), ""
             elif (markup := self._leaf(token, inside_link=bool(link_end))) is not None:
                 children[index] = _raw(markup)
+            elif may_link and not link_end and (linked := self._with_mentions(token)):
+                children[index] = _raw(linked)
         if inline.meta.get("opens_callout"):
             children = _with_callout_title(children)
         if anchor := inline.meta.get("anchor"):
@@ -175,6 +190,23 @@ class _Page:
                 title = f"Citation {number}: {mark.verdict}"
                 return f'<a class="{OURS} cite {mark.verdict}" title="{title}"{href}>{number}</a>'
         return None
+
+    def _with_mentions(self, token: Token) -> str:
+        """Empty where the token has no entity's first mention."""
+        entities, text = self.surroundings.entities, token.content
+        if token.type == "code_inline" and (url := entities.url_of_code(text)):
+            return self._mention(url, f"<code>{escape(text)}</code>")
+        markup, position = "", 0
+        for start, end, url in entities.mentions_in(text) if token.type == "text" else ():
+            if link := self._mention(url, escape(text[start:end])):
+                markup, position = markup + escape(text[position:start]) + link, end
+        return markup and markup + escape(text[position:])
+
+    def _mention(self, url: str, label: str) -> str:
+        if url in self.linked:
+            return ""
+        self.linked.add(url)
+        return f'<a class="{OURS} mention" href="{escape(url)}">{label}</a>'
 
     def _wikilink(self, token: Token) -> str:
         target: Target = token.meta["target"]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from kb.content import MOST_TAGS, Content
 from kb.errors import InvalidInput
 from kb.markup.references import find_references
-from kb.models import Revision
+from kb.models import Artifact, Revision, Via
 
 _DEFINED_LABEL = re.compile(r"^ {0,3}\[\^([^\]\s]+)\]:", re.MULTILINE)
 # Code comes first, so that a marker inside it is passed over. So is one in a quotation.
@@ -18,13 +18,22 @@ _CODE_OR_MARKER = re.compile(
 )
 
 
+def is_generated_entity(page: Artifact) -> bool:
+    return page.kind == "entity" and page.origin == Via.DREAM
+
+
 def combined(keeper: Content, others: Sequence[Revision]) -> Content:
-    """The page that stays, then each other page as a section. Their titles become aliases."""
-    sections = [_section(other) for other in others]
+    """The page that stays, then each other page as a section. Their titles become aliases.
+
+    Entity pages join only their names, from which the next dream writes one page.
+    """
+    sections = [_section(other) for other in others if other.kind != "entity"]
     names = [name for other in others for name in (other.title, *other.aliases)]
     return replace(
         keeper,
-        body="\n\n".join(filter(None, [keeper.body.rstrip(), *sections])) + "\n",
+        body="\n\n".join(filter(None, [keeper.body.rstrip(), *sections])) + "\n"
+        if sections
+        else keeper.body,
         tags=_distinct([*keeper.tags, *(tag for other in others for tag in other.tags)]),
         aliases=_distinct(name for name in (*keeper.aliases, *names) if name != keeper.title),
     )
@@ -32,7 +41,7 @@ def combined(keeper: Content, others: Sequence[Revision]) -> Content:
 
 def refuse_lost_citations(merged: Content, parts: Iterable[Content]) -> None:
     kept = {claim.quote or claim.target.key for claim in find_references(merged.body).claims}
-    for part in parts:
+    for part in (one for one in parts if one.kind != "entity"):
         for claim in find_references(part.body).claims:
             if (cited := claim.quote or claim.target.key) not in kept:
                 raise InvalidInput(

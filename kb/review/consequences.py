@@ -55,7 +55,9 @@ def _of_absorbed(outcome: Outcome) -> Iterator[str]:
         yield f"“{other.title}” is superseded, and sends readers on to this page."
         if other.approved_id and not outcome.page.approved_id:
             yield "It is in the agent files and this page is not, so they lose its text."
-    if outcome.absorbed:
+    if outcome.absorbed and outcome.page.kind == "entity":
+        yield "The next dream writes this page from the sentences about both."
+    elif outcome.absorbed:
         yield "Every citation is kept, pinned where it was."
 
 

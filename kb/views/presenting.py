@@ -14,7 +14,9 @@ from kb.content import Content
 from kb.contracts.definitions import Contract, contract_for
 from kb.contracts.findings import Finding, check
 from kb.linking.citations import citations_of, text_of
+from kb.linking.entity_names import entity_names
 from kb.linking.rows import links_of
+from kb.markup.entity_mentions import EntityNames
 from kb.markup.plain import inline_text
 from kb.markup.relations import Relation
 from kb.markup.render import CitationMark, Destination, Heading, Surroundings, render
@@ -56,7 +58,8 @@ class Shown:
 
 
 def show_revision(actor: Actor, artifact: Artifact, revision: Revision) -> Shown:
-    return show(actor, artifact, revision.content, links_of(revision), citations_of(revision))
+    links, citations = links_of(revision), citations_of(revision)
+    return show(actor, artifact, revision.content, links, citations, entity_names(artifact.space))
 
 
 def show(
@@ -65,6 +68,7 @@ def show(
     content: Content,
     links: Sequence[Link],
     citations: Sequence[Citation],
+    entities: EntityNames | None = None,
 ) -> Shown:
     space, kind = artifact.space, content.kind
     contract = until_changed(space, ("contract", kind), lambda: contract_for(space.pk, kind))
@@ -74,6 +78,8 @@ def show(
         destinations={link.key: to for link in links if (to := _destination(link))},
         citations={label: CitationMark(card.url, card.verdict) for label, card in cards.items()},
         create_url=reverse("new-page", args=[artifact.space.slug]) if may_create else "",
+        entities=entities or EntityNames(),
+        own_url=artifact.get_absolute_url() if entities else "",
     )
     rendered = render(content.body, surroundings)
     saved = artifact if artifact.head_id else None

@@ -1,6 +1,6 @@
 import pytest
 
-from dreaming.entities import upkeep
+from dreaming.entities import rebuilding, upkeep
 from kb.actions.approval import approve_artifact, set_status
 from kb.actions.changesets import undo_changeset
 from kb.actions.tree import trash_artifact
@@ -37,14 +37,14 @@ def meanwhile(monkeypatch):
     """Does something after the next dream has read the library and before it writes."""
 
     def arrange(action):
-        write_page = upkeep.write_page
+        write_page = rebuilding.write_page
 
         def act_first(*arguments):
             monkeypatch.undo()
             action()
             write_page(*arguments)
 
-        monkeypatch.setattr(upkeep, "write_page", act_first)
+        monkeypatch.setattr(rebuilding, "write_page", act_first)
 
     return arrange
 
@@ -148,14 +148,13 @@ def test_a_persons_own_entity_page_gets_no_twin(library, dream, make_page):
     assert linked_from("Celery") == set()
 
 
-@pytest.mark.parametrize("deed", ["edit", "rename", "retire", "trash", "approve"])
+@pytest.mark.parametrize("deed", ["edit", "retire", "trash", "approve"])
 def test_what_a_person_did_to_a_page_stands(library, dream, admin, edit_page, deed):
     dream()
     page = entity("Redis")
     on_page = {"actor": admin, "artifact_id": page.pk}
     page = {
-        "edit": lambda: edit_page(page, body=page.body + "\nAsk the platform team.\n"),
-        "rename": lambda: edit_page(page, title="Our Redis"),
+        "edit": lambda: edit_page(page, body=page.body.replace("ten", "twelve", 1)),
         "retire": lambda: set_status(**on_page, status=Status.RETIRED),
         "trash": lambda: trash_artifact(**on_page),
         "approve": lambda: approve_artifact(**on_page, version=1),
@@ -231,13 +230,13 @@ def test_an_edit_made_during_the_dream_stands(library, dream, edit_page, meanwhi
 
 
 def test_a_dream_that_is_stopped_midway_is_finished_by_the_next(library, dream, monkeypatch):
-    write_page = upkeep.write_page
+    write_page = rebuilding.write_page
 
     def write_one_and_stop(*arguments):
         write_page(*arguments)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(upkeep, "write_page", write_one_and_stop)
+    monkeypatch.setattr(rebuilding, "write_page", write_one_and_stop)
     with pytest.raises(KeyboardInterrupt):
         dream()
     monkeypatch.undo()

@@ -3,43 +3,43 @@ from dataclasses import replace
 
 import pytest
 
-from dreaming.entities.sources import SourcePage
+from tests.dreaming.entities.wikis import source, wiki_of
 
 
 def pages_in(folder):
     return [
-        SourcePage(id=str(path), title=path.stem, body=path.read_text("utf-8"))
+        source(path.stem, path.read_text("utf-8"), id=str(path))
         for path in sorted(folder.rglob("*.md"))
     ]
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_ids_and_order_decide_nothing(corpora, wiki_of, markdown_of, seed):
+def test_ids_and_order_decide_nothing(corpora, seed):
     pages = pages_in(corpora / "imports/adr/nygard-govuk-aws")
     shuffled = random.Random(seed).sample(pages, len(pages))
-    renumbered = [replace(page, id=str(number)) for number, page in enumerate(shuffled)]
+    renumbered = [(replace(page, id=str(n)), body) for n, (page, body) in enumerate(shuffled)]
 
     one, other = (
-        [(title, markdown_of(page)) for title, page in wiki_of(*sources).items()]
+        [(title, page.markdown) for title, page in wiki_of(*sources).items()]
         for sources in (pages, renumbered)
     )
 
     assert one == other
-    assert {"Terraform", "Puppetmaster", "RDS"} <= dict(one).keys()
+    assert {"Terraform", "Puppetmaster", "AWS"} <= dict(one).keys()
 
 
-def test_a_large_wiki_gets_a_small_one_whose_quotations_all_hold(corpora, wiki_of, markdown_of):
+def test_a_large_wiki_gets_a_small_one_whose_quotations_all_hold(corpora):
     pages = pages_in(corpora / "imports/obsidian/help-en")
 
     wiki = wiki_of(*pages)
 
-    assert {"Obsidian Sync", "Backlinks", "Command palette"} <= wiki.keys()
-    written = sum(len(markdown_of(page).encode()) for page in wiki.values())
-    assert written < 0.15 * sum(len(page.body.encode()) for page in pages)
+    assert {"Obsidian Sync", "Backlinks", "Core plugins"} <= wiki.keys()
+    written = sum(len(page.markdown.encode()) for page in wiki.values())
+    assert written < 0.15 * sum(page.size for page, _ in pages)
     for page in wiki.values():
-        assert {other.title for other in page.related} <= wiki.keys()
-        for statement in page.entity.statements:
-            assert statement.sentence.quote in " ".join(statement.sentence.page.body.split())
+        assert set(page.related) <= wiki.keys()
+        for fact in page.entity.outline.facts:
+            assert fact.passage.quote in " ".join(dict(pages)[fact.page].split())
 
 
 @pytest.mark.parametrize(
@@ -47,5 +47,5 @@ def test_a_large_wiki_gets_a_small_one_whose_quotations_all_hold(corpora, wiki_o
     ["", "[" * 50_000, "Redis " * 50_000, "> " * 5_000 + "Redis is deep.", "`` ``. * . _"],
     ids=range(5),
 )
-def test_an_odd_page_costs_the_others_nothing(wiki_of, body):
+def test_an_odd_page_costs_the_others_nothing(body):
     assert list(wiki_of(body, "Redis stores carts.", "Redis needs memory.")) == ["Redis"]

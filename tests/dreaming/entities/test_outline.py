@@ -1,12 +1,12 @@
 import pytest
 
-from dreaming.entities.sources import SourcePage
+from tests.dreaming.entities.wikis import source, wiki_of
 
 SUPPORT = ["Redis stores the sessions.", "Workers read their queue from Redis."]
 
 
 def texts(wiki):
-    return [statement.sentence.text for statement in wiki["Redis"].entity.statements]
+    return wiki["Redis"].texts
 
 
 @pytest.mark.parametrize(
@@ -36,8 +36,8 @@ def texts(wiki):
         "> Redis holds\n> the locks.",
     ],
 )
-def test_what_makes_no_sense_alone_is_left_out(wiki_of, body):
-    assert sorted(texts(wiki_of(*SUPPORT, body))) == SUPPORT
+def test_what_makes_no_sense_alone_is_left_out(body):
+    assert texts(wiki_of(*SUPPORT, body)) == SUPPORT
 
 
 @pytest.mark.parametrize(
@@ -51,30 +51,28 @@ def test_what_makes_no_sense_alone_is_left_out(wiki_of, body):
         ("Never run a flush on Redis.", "Never run a flush on Redis."),
     ],
 )
-def test_a_quotation_is_the_source_text(wiki_of, body, quote):
-    statements = wiki_of(*SUPPORT, body)["Redis"].entity.statements
+def test_a_quotation_is_the_source_text(body, quote):
+    facts = wiki_of(*SUPPORT, body)["Redis"].entity.outline.facts
 
-    assert {s.sentence.quote for s in statements} - set(SUPPORT) == {quote}
+    assert {s.passage.quote for s in facts} - set(SUPPORT) == {quote}
 
 
-def test_the_page_leads_with_what_the_thing_is(wiki_of):
+def test_the_page_leads_with_what_the_thing_is():
     wiki = wiki_of(*SUPPORT, "We run many things. Redis is an in-memory store for small values.")
 
-    assert (
-        wiki["Redis"].entity.lead.sentence.text == "Redis is an in-memory store for small values."
-    )
+    assert wiki["Redis"].entity.outline.lead.text == "Redis is an in-memory store for small values."
 
 
-def test_boilerplate_is_neither_quoted_nor_an_entity(wiki_of):
+def test_boilerplate_is_neither_quoted_nor_an_entity():
     footer = "\n\nAcme Corp keeps a copy of every page in Redis."
 
     wiki = wiki_of(*(body + footer for body in [*SUPPORT, "Lunch is at noon."]))
 
     assert list(wiki) == ["Redis"]
-    assert sorted(texts(wiki)) == SUPPORT
+    assert texts(wiki) == SUPPORT
 
 
-def test_a_near_duplicate_is_dropped_but_a_disagreement_is_not(wiki_of):
+def test_a_near_duplicate_is_dropped_but_a_disagreement_is_not():
     wiki = wiki_of(
         "Redis allows 40 open connections per worker.",
         "Redis allows only 40 open connections per worker.",
@@ -84,22 +82,22 @@ def test_a_near_duplicate_is_dropped_but_a_disagreement_is_not(wiki_of):
     assert sorted(text.split()[-5] for text in texts(wiki)) == ["40", "80"]
 
 
-def test_statements_are_capped_and_spread_over_sources(wiki_of):
+def test_facts_are_capped_and_spread_over_sources():
     things = ["carts", "locks", "tokens", "scores", "quotas", "drafts", "prices", "routes"]
     talkative = " ".join(f"Redis keeps {thing}." for thing in things)
     others = [f"Without Redis the {thing} vanish." for thing in things]
 
-    statements = wiki_of(talkative, *others)["Redis"].entity.statements
+    facts = wiki_of(talkative, *others)["Redis"].entity.outline.facts
 
-    assert len(statements) <= 8
-    assert 1 <= sum(s.sentence.page.body == talkative for s in statements) <= 3
-    assert len({s.sentence.page for s in statements}) >= 3
+    assert len(facts) <= 8
+    assert 1 <= sum(s.page.title == "Note 1" for s in facts) <= 3
+    assert len({s.page for s in facts}) >= 3
 
 
-def test_a_superseded_statement_is_marked_and_comes_last(wiki_of, markdown_of):
-    old = SourcePage(id="old", title="Old", body="Redis is a primary database.", superseded=True)
+def test_a_superseded_statement_is_marked_and_comes_last():
+    old = source("Old", "Redis is a primary database.", superseded=True)
 
     page = wiki_of(old, *SUPPORT)["Redis"]
 
-    assert page.entity.lead is None
-    assert "- Redis is a primary database.[^3] *(superseded)*\n" in markdown_of(page)
+    assert page.entity.outline.lead is None
+    assert "- Redis is a primary database.[^3] *(superseded)*\n" in page.markdown
