@@ -21,7 +21,7 @@ PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 
 
 def all_routes(patterns=None, prefix="/"):
-    for pattern in patterns or get_resolver().url_patterns:
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
         if hasattr(pattern, "url_patterns"):
             yield from all_routes(pattern.url_patterns, prefix + str(pattern.pattern))
         else:
