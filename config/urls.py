@@ -1,5 +1,11 @@
 from django.urls import include, path
 
+import ingest.api
+from kb.api.root import api
+
+# Before the store's routes are read, as the API takes no more after that.
+api.add_router("", ingest.api.router)
+
 # The store comes first: it registers the path converters that the others use.
 urlpatterns = [
     path("", include("kb.urls")),

@@ -6,10 +6,12 @@ class IngestConfig(AppConfig):
 
     def ready(self) -> None:
         from ingest.jobs import IMPORT_JOB
+        from ingest.runs.syncing import SYNC_JOB
         from kb.holders import Treatment, declare_content_free, register_text
         from kb.jobs.registry import register_job
 
         register_job(IMPORT_JOB)
+        register_job(SYNC_JOB)
         register_text("ingest.ImportRun", "name parts preview report error", Treatment.REWRITE)
         register_text("ingest.ImportRun", "sealed", Treatment.DISCARD)
         declare_content_free("ingest.ImportRun", "task locator_digest", holds="a word and a hash")

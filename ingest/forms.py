@@ -2,41 +2,53 @@ from typing import Any
 
 from django import forms
 
-from ingest.jobs import request_git_import, request_upload_import
 from ingest.models import ImportRun
-from ingest.origins.limits import MAX_ARCHIVE_BYTES, refuse_above
+from ingest.origins.web_addresses import LONGEST_ADDRESS
+from ingest.runs.requesting import request_upload_import, request_url_import
 from kb.access import Actor
 from kb.actions.spaces import LONGEST_NAME
 from kb.models import Space
 
 
+class SeveralFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class SeveralFilesField(forms.FileField):
+    widget = SeveralFilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean_one = super().clean
+        return [clean_one(file, initial) for file in data or []]
+
+
 class ImportForm(forms.Form):
-    file = forms.FileField(
+    file = SeveralFilesField(
         required=False,
-        label="A zip, or one Markdown file",
-        help_text="A repository, a docs folder or a vault. Zip the folder and choose it here.",
-        widget=forms.FileInput({"accept": ".zip,.md,.markdown,.mdx,.mdc"}),
+        label="An export, a zipped folder or a document",
+        help_text="MediaWiki, Confluence, Notion, Obsidian, DokuWiki, Slack, Markdown, HTML, Word, "
+        "PDF and more. If the export came in parts, choose them all.",
     )
     url = forms.CharField(
         required=False,
-        max_length=2000,
-        label="Or a git repository",
+        max_length=LONGEST_ADDRESS,
+        label="Or the address of a git repository or a web page",
         widget=forms.TextInput({"placeholder": "https://git.example.com/team/handbook.git"}),
     )
+    # The name of the button that asks for it.
+    preview = forms.BooleanField(required=False)
 
     def clean(self) -> dict[str, Any]:
         file, url = self.cleaned_data.get("file"), self.cleaned_data.get("url")
         if bool(file) == bool(url) and not self.errors:
-            raise forms.ValidationError("Choose one thing to import: a file or a repository.")
+            raise forms.ValidationError("Choose one thing to import: a file or an address.")
         return self.cleaned_data
 
     def request_import(self, actor: Actor, space: Space) -> ImportRun:
-        if file := self.cleaned_data["file"]:
-            refuse_above(file.size, MAX_ARCHIVE_BYTES, "The upload")
-            return request_upload_import(
-                actor=actor, space=space, name=file.name, chunks=file.chunks()
-            )
-        return request_git_import(actor=actor, space=space, url=self.cleaned_data["url"])
+        files, url, preview = (self.cleaned_data[name] for name in ("file", "url", "preview"))
+        if files:
+            return request_upload_import(actor=actor, space=space, files=files, preview=preview)
+        return request_url_import(actor=actor, space=space, url=url, preview=preview)
 
 
 class FirstImportForm(ImportForm):

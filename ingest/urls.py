@@ -1,11 +1,20 @@
 from django.urls import path
 
-from ingest import views
+from ingest.views import addresses, runs, sources, starting
 
 urlpatterns = [
-    path("import", views.import_into_new_space, name="first-import"),
-    path("sample", views.load_sample, name="sample"),
-    path("s/<str:slug>/sources", views.sources, name="sources"),
-    path("sources/<id:source_id>", views.source, name="source"),
-    path("imports/<id:run_id>", views.import_run, name="import-run"),
+    path("import", starting.import_into_new_space, name="first-import"),
+    path("sample", starting.load_sample, name="sample"),
+    path("s/<str:slug>/sources", starting.sources, name="sources"),
+    path("sources/<id:source_id>", sources.source, name="source"),
+    path("sources/<id:source_id>/promote", sources.promote, name="promote-source"),
+    path("sources/<id:source_id>/reconnect", sources.reconnect, name="reconnect-source"),
+    path("sources/<id:source_id>/again", sources.read_again, name="read-source-again"),
+    path("sources/<id:source_id>/sync", sources.schedule, name="sync-source"),
+    path("imports/<id:run_id>", runs.import_run, name="import-run"),
+    path("imports/<id:run_id>/start", runs.start, name="start-import"),
+    path("imports/<id:run_id>/cancel", runs.cancel, name="cancel-import"),
+    path("imports/<id:run_id>/resume", runs.resume, name="resume-import"),
+    path("imports/<id:run_id>/undo", runs.undo, name="undo-import"),
+    path("import-addresses", addresses.import_addresses, name="import-addresses"),
 ]

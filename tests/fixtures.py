@@ -133,7 +133,7 @@ def call_api(space):
 
 @pytest.fixture
 def import_files(admin, space, tmp_path):
-    """Makes a folder hold exactly `files`, and imports it."""
+    """Makes a folder hold exactly `files`, and imports it. Only `with_report` adds a report."""
 
     def run(files, *, actor=admin, space=space, folder="handbook", **options):
         root = tmp_path / folder
@@ -142,6 +142,7 @@ def import_files(admin, space, tmp_path):
             (root / path).parent.mkdir(parents=True, exist_ok=True)
             (root / path).write_bytes(content.encode() if isinstance(content, str) else content)
         with open_origin(str(root)) as origin:
+            options = {"with_report": False} | options
             return import_now(actor=actor, space=space, origin=origin, **options)
 
     return run

@@ -44,6 +44,8 @@ def list_artifacts(
         artifacts = artifacts.alias(shown=shown_kind).filter(
             shown=contract_for(found.pk, kind).kind
         )
+    else:
+        artifacts = artifacts.without_reports()
     if status:
         artifacts = artifacts.filter(status=status)
     ordered = artifacts.select_related("space", "owner", "head", "approved").order_by(

@@ -46,7 +46,7 @@ def refused(request: HttpRequest, error: LorewellError) -> HttpResponse:
 
 @api.exception_handler(ValidationError)
 def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    if not request.body and error.errors[0]["loc"][0] == "body":
+    if error.errors[0]["loc"][0] == "body" and not request.body:
         return unreadable(request, error)
     causes = (f"{cause['loc'][-1]}: {cause['msg']}" for cause in error.errors[:5])
     return problem(422, "; ".join(causes))

@@ -9,6 +9,9 @@ from kb.models.artifacts import Artifact, Revision
 from kb.models.base import PublicModel, SpaceQuerySet, Via
 from kb.models.governance import ChangeSet
 
+# How the reason begins where an import proposes a better kind or description.
+SUGGESTED = "Suggested by rule:"
+
 
 class Proposal(PublicModel):
     class Operation(models.TextChoices):
@@ -67,6 +70,10 @@ class Proposal(PublicModel):
 
     def get_absolute_url(self) -> str:
         return reverse("proposal", args=[self.pk])
+
+    @property
+    def is_suggestion(self) -> bool:
+        return self.via == Via.IMPORT and self.reason.startswith(SUGGESTED)
 
     @property
     def changes_text(self) -> bool:

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import cast
 
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from kb.access import Actor, get_artifact
 from kb.caching import already_known, until_changed
 from kb.linking.backlinks import Backlink, backlinks_of
-from kb.models import Artifact, Proposal, Role, Snapshot, Verdict
+from kb.models import Artifact, Proposal, Role, Snapshot, Verdict, Via
+from kb.models.proposals import SUGGESTED
 from kb.views.presenting import EvidenceCard, Shown, TypedLink, show_revision
 
 _LONGEST_KEPT = 50_000
@@ -62,12 +64,17 @@ def _read(actor: Actor, page: Artifact) -> Reading:
 
 
 def _open_proposal(page: Artifact) -> Proposal | None:
+    def proposals() -> QuerySet[Proposal]:
+        # An import can suggest something for most of its pages, which is no news to their readers.
+        waiting = page.space.proposals.filter(state=Proposal.State.OPEN)
+        return waiting.exclude(via=Via.IMPORT, reason__startswith=SUGGESTED)
+
     def pages_with_one() -> set[str]:
-        return set(page.space.proposals.filter(state="open").values_list("artifact", flat=True))
+        return set(proposals().values_list("artifact", flat=True))
 
     if page.pk not in until_changed(page.space, "proposed", pages_with_one):
         return None
-    return page.proposals.filter(state=Proposal.State.OPEN).first()
+    return proposals().filter(artifact=page).first()
 
 
 def _imported_from(page: Artifact) -> Mapping[str, object] | None:

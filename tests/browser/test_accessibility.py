@@ -29,6 +29,7 @@ trash_artifact(actor=actor, artifact_id=page("Fail over").pk)
 run = ImportRun.objects.get()
 print(json.dumps({
     "decision": decision.pk, "runbook": runbook.pk, "item": page("", kind="workshop").pk,
+    "source": run.source_id,
     "run": run.pk, "changes": run.job.changeset_id, "snapshot": decision.head.snapshot_id,
 }))
 """
@@ -38,6 +39,7 @@ SCREENS = [
     *(f"/s/sample/{path}" for path in ["agents", "new", "settings"]),
     *(f"/p/{{decision}}{path}" for path in ["", "/trail", "/neighbourhood", "/v/1/cite/1"]),
     *(f"/p/{{runbook}}{path}" for path in ["", "/edit", "/history", "/compare", "/move"]),
+    *("/p/{runbook}/original", "/sources/{source}", "/import-addresses"),
     *("/p/{item}", "/imports/{run}", "/changes/{changes}", "/evidence/{snapshot}", "/inbox"),
 ]
 

@@ -25,8 +25,8 @@ def test_from_a_zip_to_a_cited_wiki_and_an_agents_file(site, new_tab, tmp_path):
 
         tab.get_by_role("link", name="Import something").click()
         tab.get_by_label("Name of the new space").fill("Payments")
-        tab.get_by_label("A zip").set_input_files(archive)
-        tab.get_by_role("button", name="Import").click()
+        tab.get_by_label("An export").set_input_files(archive)
+        tab.get_by_role("button", name="Import now").click()
         tab.get_by_role("link", name="Review and approve").click()
         tab.get_by_role("button", name="Approve the ticked ones").click()
 

@@ -39,7 +39,7 @@ def test_the_only_views_from_a_library_sign_out_or_serve_our_api():
 
 
 def test_no_view_writes_a_row_itself():
-    patterns = ["*/views.py", "*/views/**/*.py", "kb/api/*.py"]
+    patterns = ["*/views.py", "*/views/**/*.py", "kb/api/*.py", "*/api.py"]
     files = [file for pattern in patterns for file in CHECKOUT.glob(pattern)]
     writes = [
         f"{file.relative_to(CHECKOUT)}:{node.lineno}"

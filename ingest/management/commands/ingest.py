@@ -1,94 +1,135 @@
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import asdict
+from os.path import realpath
 from typing import Any
 
 from django.core.management.base import CommandParser
 from django.db import transaction
+from django.db.models import Q
 
 from ingest.jobs import import_now
-from ingest.origins import Origin, open_origin
-from ingest.readers import is_readable
+from ingest.management.describing import describe_result
+from ingest.models import ImportRun
+from ingest.origins import Origin, is_git_url
+from ingest.origins.git_urls import without_credentials
+from ingest.origins.locations import open_location
+from ingest.origins.reach import EVERYWHERE
+from ingest.origins.selection import printable
+from ingest.pipeline.preview import preview_origin
+from ingest.pipeline.reading import format_of
+from ingest.reporting.suggestions import count_waiting
+from ingest.runs.parts import open_files
+from ingest.runs.reconnecting import promote_import, reconnect_now
+from ingest.runs.syncing import INTERVALS, NEVER, set_sync
 from kb.access import Actor, get_space
 from kb.actions.approval import awaiting_approval
 from kb.actions.spaces import SpaceExists, create_space
-from kb.errors import InvalidInput
-from kb.management.base import OperatorCommand
-from kb.models import Space
-
-_MOST_LISTED = 20
+from kb.errors import InvalidInput, NotFound
+from kb.management.base import OperatorCommand, existing_space
+from kb.models import Source, Space
 
 
 class Command(OperatorCommand):
-    help = "Import a folder, zip or git repository of Markdown into a space."
+    help = "Import a wiki's export, a folder, a git repository, a file or a web page into a space."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("source", help="a folder, zip, Markdown file, or git path or URL")
+        parser.add_argument("source", nargs="+", help="a path or URL, or the parts of one export")
         parser.add_argument("--space", required=True, help="created if there is none")
-        parser.add_argument("--dry-run", action="store_true", help="report, and store nothing")
+        instead = parser.add_mutually_exclusive_group()
+        for flag, meaning in (
+            ("--preview", "show its format, counts and tree, and store nothing"),
+            ("--dry-run", "report, and store nothing"),
+            ("--promote", "move a staged source into the library"),
+            ("--reconnect", "meet an imported source with the library as it is now"),
+        ):
+            instead.add_argument(flag, action="store_true", help=meaning)
+        for flag, meaning in (
+            ("--approve", "approve its rules and accepted decisions"),
+            ("--stage", "hold it in a workshop item until it is promoted"),
+            ("--no-report", "write no report page, and suggest no kinds or descriptions"),
+        ):
+            parser.add_argument(flag, action="store_true", help=meaning)
         parser.add_argument(
-            "--approve", action="store_true", help="approve its rules and accepted decisions"
+            "--sync", choices=[*INTERVALS, NEVER], help="then keep a git source in step"
         )
         super().add_arguments(parser)
 
     def run(self, actor: Actor, options: dict[str, Any]) -> dict[str, Any]:
+        if options["stage"] and options["approve"]:
+            raise InvalidInput("Staged pages cannot be approved; promote them first.")
+        if options["promote"] or options["reconnect"]:
+            source = _source_called(existing_space(actor, options["space"]), options["source"][0])
+            if options["promote"]:
+                return _promote(actor, source)
+            run = reconnect_now(actor=actor, source=source, listener=self.show_progress)
+            return _result(actor, run) | {"reconnected": True}
+        with _open(options["source"]) as origin:
+            if options["preview"]:
+                return {"preview": True, **asdict(preview_origin(origin))}
+            return self._import(actor, origin, options)
+
+    def describe(self, result: dict[str, Any]) -> str:
+        return describe_result(result)
+
+    def _import(self, actor: Actor, origin: Origin, options: dict[str, Any]) -> dict[str, Any]:
+        # Before the space is created, so that a wrong path leaves no empty space behind.
+        format_of(origin)
+        if options["sync"] and origin.kind != "git":
+            raise InvalidInput("Only a git repository can sync on a schedule.")
         dry_run = options["dry_run"]
-        with (
-            open_origin(options["source"]) as origin,
-            transaction.atomic() if dry_run else nullcontext(),
-        ):
-            _refuse_if_nothing_to_read(origin)
-            space = _space_called(actor, options["space"])
+        with transaction.atomic() if dry_run else nullcontext():
             run = import_now(
                 actor=actor,
-                space=space,
+                space=_space_called(actor, options["space"]),
                 origin=origin,
                 approve=options["approve"],
                 dry_run=dry_run,
+                staged=options["stage"],
+                with_report=not options["no_report"],
                 listener=self.show_progress,
             )
-            waiting = awaiting_approval(actor, space).filter(source=run.source).count()
+            result = _result(actor, run)
+            if (every := options["sync"]) and run.source:
+                # A URL is kept as it was given, since the locator has lost its credentials.
+                address = options["source"][0] if is_git_url(origin.locator) else origin.locator
+                set_sync(
+                    actor=actor, source=run.source, every=every, address=address, is_trusted=True
+                )
+                result["sync"] = every
             if dry_run:
                 transaction.set_rollback(True)
-        return {
-            **run.report,
-            "space": space.slug,
-            "awaiting_approval": waiting,
-            "needs_second_person": space.needs_second_person,
-            "changeset": None if dry_run else run.job.changeset_id,
-        }
-
-    def describe(self, result: dict[str, Any]) -> str:
-        lines = [
-            "Pages: {pages:,} ({created:,} new, {updated:,} updated, {unchanged:,} unchanged) "
-            "in the space {space}.".format(**result),
-            "Links: {resolved:,} resolved, {broken_in_source:,} broken in the source, "
-            "{lost:,} lost.".format(**result["links"]),
-            *_listed("Skipped", [f"{s['path']}: {s['reason']}" for s in result["skipped"]]),
-            *_listed("Secrets were scrubbed from", [file["path"] for file in result["scrubbed"]]),
-            *_listed("Edited on both sides, so sent to review", _titles(result["conflicts"])),
-            *_listed("No longer in the source", _titles(result["removed_at_source"])),
-            *_listed("Rejected before, so not offered again", _titles(result["rejected_before"])),
-        ]
-        if result["approved"]:
-            lines.append(f"Rules and decisions approved: {result['approved']:,}.")
-        if result["awaiting_approval"]:
-            how = (
-                "This space needs a second person, so only a maintainer in the browser can approve."
-                if result["needs_second_person"]
-                else "Approve them under Review in the browser, or run this again with --approve."
-            )
-            waiting = result["awaiting_approval"]
-            lines.append(f"Rules and decisions awaiting approval: {waiting:,}. {how}")
-        if result["changeset"] is None:
-            lines.append("This was a dry run: nothing was stored.")
-        elif result["created"] or result["updated"] or result["approved"]:
-            lines.append(f"To undo: lorewell undo {result['changeset']}")
-        return "\n".join(lines)
+                result |= {"changeset": None, "report_page": None}
+        return result
 
 
-def _refuse_if_nothing_to_read(origin: Origin) -> None:
-    # Before the space is created, so that a wrong path leaves no empty space behind.
-    if not any(map(is_readable, origin.paths)):
-        raise InvalidInput(f"There are no Markdown files in {origin.name}.")
+def _open(locations: list[str]) -> AbstractContextManager[Origin]:
+    return open_files(locations) if locations[1:] else open_location(locations[0], EVERYWHERE)
+
+
+def _result(actor: Actor, run: ImportRun) -> dict[str, Any]:
+    space, source = run.space, run.source
+    assert source
+    return {
+        "report_page": None,
+        **run.report,
+        "space": space.slug,
+        "source": source.pk,
+        "awaiting_approval": awaiting_approval(actor, space).filter(source=source).count(),
+        "suggestions": count_waiting(source),
+        "needs_second_person": space.needs_second_person,
+        "changeset": run.job.changeset_id,
+    }
+
+
+def _promote(actor: Actor, source: Source) -> dict[str, Any]:
+    changeset = promote_import(actor=actor, source=source)
+    pages = source.artifacts.without_folders()
+    return {
+        "promoted": changeset.changes.filter(artifact__in=pages).count(),
+        "space": source.space.slug,
+        "source": source.pk,
+        "changeset": changeset.pk,
+    }
 
 
 def _space_called(actor: Actor, name: str) -> Space:
@@ -97,11 +138,11 @@ def _space_called(actor: Actor, name: str) -> Space:
     return get_space(actor, name)
 
 
-def _titles(pages: list[dict[str, str]]) -> list[str]:
-    return [page["title"] for page in pages]
-
-
-def _listed(heading: str, items: list[str]) -> list[str]:
-    more = [f"and {len(items) - _MOST_LISTED:,} more"] if items[_MOST_LISTED:] else []
-    lines = [f"  {item}" for item in items[:_MOST_LISTED] + more]
-    return [f"{heading}:", *lines] if items else []
+def _source_called(space: Space, given: str) -> Source:
+    name = printable(without_credentials(given))
+    sources = space.sources.order_by("created_at")
+    exact = Q(pk=name) | Q(locator__in=[name, realpath(name)])
+    if source := sources.filter(exact).last() or sources.filter(name=name).last():
+        return source
+    known = ", ".join(sources.values_list("name", flat=True)[:20]) or "none"
+    raise NotFound(f"The space has no source {name!r}. Its sources are: {known}.")

@@ -1,9 +1,10 @@
 from django.urls import path
 
-from kb.views.provenance import evidence, trail
+from kb.views.provenance import evidence, original, trail
 
 urlpatterns = [
     path("p/<id:page_id>/trail", trail.trail, name="trail"),
+    path("p/<id:page_id>/original", original.original, name="original"),
     path(
         "p/<id:page_id>/v/<number:version>/cite/<number:number>", evidence.citation, name="citation"
     ),

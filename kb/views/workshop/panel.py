@@ -5,7 +5,7 @@ from kb.actions.permissions import may_edit
 from kb.actions.workshop_alternatives import LONGEST_ALTERNATIVE, LONGEST_REASON
 from kb.contracts.definitions import builtin_contracts
 from kb.markup.plain import plain_text
-from kb.models import Artifact, User
+from kb.models import Artifact, Source, Status, User
 from kb.workshop.dependencies import cycle_through
 from kb.workshop.items import KIND, LIFETIME, OPEN_STATES, Item
 from kb.workshop.listing import IS_UNDER_WAY, items_of, possible_owners
@@ -21,6 +21,8 @@ class Panel:
     conclusion: str
     cycle: str
     is_editable: bool
+    # The source whose pages wait in it.
+    staged_source_id: str = ""
     owners: list[User] = field(default_factory=list)
     # The ids and titles of items that it could depend on.
     offered: list[tuple[str, str]] = field(default_factory=list)
@@ -47,11 +49,20 @@ def workshop_panel(actor: Actor, artifact: Artifact) -> Panel:
         conclusion=plain_text(item.conclusion) if item.is_closed else "",
         cycle=cycle_through(artifact) if neighbours.needs and neighbours.needed_by else "",
         is_editable=is_editable,
+        staged_source_id=_staged_source_id(item) if item.type == "import" else "",
         owners=possible_owners(actor, space_id, present_id=artifact.owner_id)
         if is_editable
         else [],
         offered=_offered(actor, artifact, neighbours) if is_editable else [],
     )
+
+
+def _staged_source_id(item: Item) -> str:
+    sources = Source.objects.filter(staged_in=item.page)
+    # Closing the item by hand does not promote its pages.
+    if item.is_closed:
+        sources = sources.filter(artifacts__status=Status.STAGED, artifacts__trashed_at=None)
+    return sources.values_list("pk", flat=True).first() or ""
 
 
 def _offered(actor: Actor, artifact: Artifact, neighbours: Neighbours) -> list[tuple[str, str]]:

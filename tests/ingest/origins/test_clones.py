@@ -1,10 +1,5 @@
-import base64
-import os
 import socket
-import subprocess
 import tempfile
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -12,33 +7,9 @@ from ingest.origins import git_urls, limits, open_origin
 from kb.errors import InvalidInput
 
 
-class GitHandler(BaseHTTPRequestHandler):
-    def answer(self):
-        if self.headers["Authorization"] != f"Basic {base64.b64encode(b'bot:sesame').decode()}":
-            self.wfile.write(b"HTTP/1.0 401 No\r\nWWW-Authenticate: Basic\r\n\r\n")
-            return
-        path, _, query = self.path.partition("?")
-        backend = subprocess.run(
-            ["git", "http-backend"],
-            input=self.rfile.read(int(self.headers["Content-Length"] or 0)),
-            capture_output=True,
-            env=os.environ
-            | {"GIT_PROJECT_ROOT": self.server.root, "GIT_HTTP_EXPORT_ALL": "1"}
-            | {"REQUEST_METHOD": self.command, "PATH_INFO": path, "QUERY_STRING": query}
-            | {"CONTENT_TYPE": self.headers["Content-Type"] or ""},
-        )
-        self.wfile.write(b"HTTP/1.0 200 OK\r\n" + backend.stdout)
-
-    do_GET = do_POST = answer  # noqa: N815
-
-
 @pytest.fixture
-def address(repository):
-    with HTTPServer(("127.0.0.1", 0), GitHandler) as server:
-        server.root = str(repository.parent)
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield f"127.0.0.1:{server.server_port}/wiki"
-        server.shutdown()
+def address(repository, serve):
+    return f"127.0.0.1:{serve(git_root=repository.parent, credentials=b'bot:sesame').port}/wiki"
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/.git"])

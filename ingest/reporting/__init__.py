@@ -1,0 +1,1 @@
+"""What follows an import: its report, how it meets the library, and what could be better."""

@@ -1,0 +1,101 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from ingest.models import ImportRun
+from kb.models import Artifact, Citation, Space
+from tests.ingest.serving import zipped
+
+POLLING = {"HX-Request": "true"}
+SOURCES = "/s/payments/sources"
+
+
+def pages():
+    return Artifact.objects.without_folders().filter(trashed_at=None).exclude(kind="workshop")
+
+
+@pytest.fixture
+def client(browse, editor):
+    return browse(editor)
+
+
+def test_the_screen_shows_progress_and_then_the_outcome(client, work):
+    address = client.post(SOURCES, {"file": zipped({"a.md": "# A", "empty.md": ""})}).url
+    assert "Waiting for a worker" in client.get(address, headers=POLLING).text
+
+    work()
+
+    assert client.get(address, headers=POLLING)["HX-Refresh"] == "true"
+    assert "The file is empty." in client.get(address).text
+
+
+def test_a_preview_stores_no_page_and_is_for_editors_only(client, browse, reader, work):
+    text = "# Deploying\n\nShip on **Tuesdays**.<script>alert(1)</script>"
+    address = client.post(SOURCES, {"file": zipped({"a.md": text}), "preview": "on"}).url
+    work()
+
+    shown = client.get(address).text
+
+    assert ("<strong>Tuesdays</strong>" in shown, "<script>alert" in shown) == (True, False)
+    assert "Tuesdays" not in browse(reader).get(address).text
+    assert not Artifact.objects.exists()
+
+
+def test_a_preview_can_be_staged_then_promoted_and_undone(client, upload, work):
+    run = upload({"a.md": "# Deploying"}, preview=True)
+    work()
+    client.post(f"/imports/{run.pk}/start", {"destination": "workshop"})
+    work()
+    run.refresh_from_db()
+    promote = f"/sources/{run.source_id}/promote"
+    assert pages().get().status == "staged"
+    assert promote in client.get(f"/p/{run.report['staging_item']}").text
+
+    assert promote not in client.post(promote, follow=True).text
+    assert pages().get().status == "accepted"
+
+    assert "This was undone." in client.post(f"/imports/{run.pk}/undo", follow=True).text
+    assert not pages().exists()
+
+
+def test_a_file_that_cannot_be_read_fails_with_its_cause(client, work):
+    address = client.post(SOURCES, {"file": SimpleUploadedFile("a.zip", b"PK\x03\x04 cut")}).url
+
+    work()
+
+    run = ImportRun.objects.get()
+    assert (run.state, run.job.attempts, run.sealed.name) == ("failed", 1, "")
+    assert "a.zip" in run.error and "The import failed" in client.get(address).text
+
+
+def test_a_source_lists_what_was_removed_or_edited_on_both_sides(client, upload, work, edit_page):
+    upload({"a.md": "# A\nOne.", "b.md": "# Dropped\nText."})
+    work()
+    edit_page(pages().get(title="A"), body="Ours.")
+    run = upload({"a.md": "# A\nTheirs."})
+    work()
+    run.refresh_from_db()
+    keep = f"/p/{pages().get(title='Dropped').pk}/keep"
+
+    shown = client.get(run.source.get_absolute_url()).text
+    client.post(keep)
+
+    assert "1 page was edited on both sides" in shown and keep in shown
+    assert keep not in client.get(run.source.get_absolute_url()).text
+
+
+def test_an_empty_site_offers_an_import_or_the_sample(browse, admin):
+    client = browse(admin)
+    assert "Import something" in client.get("/").text
+
+    home = client.post("/sample", follow=True)
+
+    assert "sample space is invented" in home.text
+    assert ImportRun.objects.get().report["links"]["broken_in_source"] == 1
+    assert set(Citation.objects.values_list("verdict", flat=True)) == {"supported", "unclear"}
+
+
+def test_a_refused_first_import_leaves_no_space(browse, admin):
+    response = browse(admin).post("/import", {"name": "Docs", "url": "not a url"})
+
+    assert "https:// address" in response.text
+    assert not Space.objects.exists()
