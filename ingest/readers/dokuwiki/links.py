@@ -64,7 +64,7 @@ class Links:
         is_shown = is_image(source.partition("?")[0]) and "linkonly" not in written[len(source) :]
         if _ADDRESS.match(source):
             if is_shown:
-                return self.draft.image(source, caption)
+                return self.draft.image(source, caption or source.rpartition("/")[2])
             return self.draft.external(source, html.escape(caption))
         media_id = self._resolve(re.split("[?#]", source)[0], self.wiki.media)
         name, target = media_id.rpartition(":")[2], self.wiki.media.get(media_id)

@@ -9,7 +9,8 @@ from ingest.readers.gollum.lines import Dialect, Reader
 from ingest.readers.wikimarkup.emphasis import Emphasis
 
 _ADMONITIONS = "NOTE|TIP|IMPORTANT|WARNING|CAUTION"
-_ASCIIDOC_STYLE = re.compile(r"\[([^\[\]]*)\]")
+_ASCIIDOC_STYLE = re.compile(r"\[([\w#.%-]*+(?:[,=][^\[\]]*)?)\]")
+_ASCIIDOC_TITLE = re.compile(r"\.[^\s.]")
 _ASCIIDOC_FENCE = re.compile(r"([-.=_*+/])\1{3,}|\|={3,}")
 _ASCIIDOC_DIRECTIVE = re.compile(r"(include|ifn?def|ifeval|endif|video|audio)::.*\]|:[\w-]+!?:.*")
 _ORG_BLOCK = re.compile(r"#\+begin_(\w+) *(\S*)", re.IGNORECASE)
@@ -36,7 +37,7 @@ def _asciidoc_block(line: str, lines: Iterator[str], reader: Reader) -> str | No
         return ""
     if directive := _ASCIIDOC_DIRECTIVE.fullmatch(line):
         return f"<p>{reader.draft.placeholder(directive[1] or 'attribute', line)}</p>"
-    if re.match(r"\.[^\s.]", line):
+    if _ASCIIDOC_TITLE.match(line):
         return f"<p><b>{reader.inline(line[1:])}</b></p>"
     if re.match(r"\s+(?![*.-]+ |\d+\. )\S", line):
         return reader.draft.code(textwrap.dedent("\n".join([line, *_until("", lines)])))
@@ -45,8 +46,10 @@ def _asciidoc_block(line: str, lines: Iterator[str], reader: Reader) -> str | No
 
 def _asciidoc_styled(style: str, lines: Iterator[str], reader: Reader) -> str:
     line, title = next(lines, "").rstrip(), ""
-    if re.match(r"\.[^\s.]", line):
-        line, title = next(lines, "").rstrip(), f"<p><b>{reader.inline(line[1:])}</b></p>"
+    while (more := _ASCIIDOC_STYLE.fullmatch(line)) or _ASCIIDOC_TITLE.match(line):
+        style = more[1] if more else style
+        title += "" if more else f"<p><b>{reader.inline(line[1:])}</b></p>"
+        line = next(lines, "").rstrip()
     if _ASCIIDOC_FENCE.fullmatch(line):
         return title + _asciidoc_fenced(line, style, _until(line, lines), reader)
     fence = "----" if re.match("source|listing|literal|,", style) else "===="
@@ -120,8 +123,9 @@ ASCIIDOC = Dialect(
     block=_asciidoc_block,
     spans=(
         r"`\+?(?P<code>[^`\n]+?)\+?`",
-        r"\bimage::?(?P<image>[^\s\[\]:][^\s\[\]]*+)\[(?P<label>[^\[\]]*+)\]",
-        r"\b(?:link:|xref:|(?=https?://|mailto:))(?P<address>[^\s\[\]]++)\[(?P<label>[^\[\]]*+)\]",
+        r"\bimage::?(?P<image>[^\s\[\]]{1,500}+)\[(?P<label>[^\[\]]*+)\]",
+        r"\b(?:link:|xref:|(?=https?://|mailto:))"
+        r"(?P<address>[^\s\[\]]{1,1000}+)\[(?P<label>[^\[\]]*+)\]",
         r"(?P<newline> \+(?:\n|$))",
     ),
     emphasis=Emphasis({"**": "b", "*": "b", "__": "i", "_": "i"}),

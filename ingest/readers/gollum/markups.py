@@ -4,20 +4,22 @@ import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from textile import textile
 
 from ingest.readers.gollum.dialects import ASCIIDOC, CREOLE, ORG
 from ingest.readers.gollum.lines import Dialect, convert_lines
 from ingest.readers.html import html_to_markdown
-from ingest.readers.html.code import fenced
 from ingest.readers.mediawiki.dump import SiteInfo
 from ingest.readers.mediawiki.site import Site
 from ingest.readers.mediawiki.wikitext import convert as convert_wikitext
 from ingest.readers.rst.conversion import convert as convert_rst
 from ingest.readers.wikimarkup.draft import Draft, without_controls
+from ingest.readers.writing import code_block
 from kb.markup.code_regions import replace_outside_code
 
+MAX_TEXTILE_SIGNS = 1_000
 TAG = r"\[\[(?=[^\[\]\n]*?[^\s\[\]])[^\[\]\n]{1,1200}+\]\]"
 
 _OWN_SYNTAX = re.compile(
@@ -58,7 +60,7 @@ def to_markdown(text: str, markup: Markup, draft: Draft) -> str:
         if found["tag"]:
             held[stand_in] = found[0]
             return stand_in.ljust(len(found[0]), _FILLER)
-        held[stand_in] = fenced(found["code"].rstrip("\n"), found["language"].strip())
+        held[stand_in] = code_block(found["code"].rstrip("\n"), found["language"].strip())
         return f"\n{stand_in}\n"
 
     plain = _STAND_IN.sub("", without_controls(text))
@@ -76,6 +78,10 @@ def _wikitext(text: str, draft: Draft) -> str:
 
 
 def _textile(text: str, draft: Draft) -> str:
+    # The library's time grows with the square of the signs left open in a paragraph.
+    paragraphs = re.split(r"\n(?=[\n|*#])", text)
+    if any(p.count(sign) > MAX_TEXTILE_SIGNS for p in paragraphs for sign in "[<*_-=@"):
+        return _as_placeholder("Textile", text, draft)
     return html_to_markdown(textile(text, html_type="html5"), unconverted=draft.unconverted)
 
 
@@ -89,11 +95,12 @@ def _by_lines(dialect: Dialect) -> Callable[[str, Draft], str]:
     return lambda text, draft: convert_lines(without_controls(text), dialect, draft)
 
 
-def _unconverted(name: str) -> Markup:
-    def as_placeholder(text: str, draft: Draft) -> str:
-        return draft.markdown(draft.placeholder(f"markup: {name}", text, is_block=True))
+def _as_placeholder(name: str, text: str, draft: Draft) -> str:
+    return draft.markdown(draft.placeholder(f"markup: {name}", text, is_block=True))
 
-    return Markup(name, as_placeholder, has_tags=False)
+
+def _unconverted(name: str) -> Markup:
+    return Markup(name, partial(_as_placeholder, name), has_tags=False)
 
 
 MARKDOWN = Markup("Markdown", _markdown)

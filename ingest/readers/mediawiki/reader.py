@@ -4,6 +4,7 @@ import base64
 import binascii
 import html
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +12,6 @@ from functools import partial
 
 from ingest.documents import AttachedFile, Document, Files, Item, Skipped
 from ingest.readers.file_types import is_index, is_readable
-from ingest.readers.html.code import fenced
 from ingest.readers.mediawiki.dump import DumpPage, is_dump, read_pages, read_site_info
 from ingest.readers.mediawiki.site import Entry, Site
 from ingest.readers.mediawiki.titles import CATEGORY, FILE
@@ -20,11 +20,13 @@ from ingest.readers.wikimarkup.draft import Draft, without_controls
 from ingest.readers.wikimarkup.lists import nested_lists
 from ingest.readers.wikimarkup.pages import describe, items_or_reason, refuse_if_too_long
 from ingest.readers.wikimarkup.revisions import as_history
+from ingest.readers.writing import code_block
 from kb.errors import InvalidInput
 
 MAX_LISTED_MEMBERS = 2_000
 _DUMP_SUFFIXES = (".xml", ".gz", ".bz2", ".xz")
 _MAX_CANDIDATES = 200
+_IN_UPLOAD_FOLDER = re.compile(r"^(?:[^/]+/)?(?:images|uploads)/(?:.*/)?[^/.][^/]*\.(?!desc$)\w+$")
 # The folders in which MediaWiki keeps thumbnails, and old or deleted versions of files.
 _DERIVED_FOLDERS = {"thumb", "archive", "deleted", "temp", "transcoded", "lockdir"}
 
@@ -42,16 +44,17 @@ def read(files: Files) -> Iterator[Item]:
     for path in dumps:
         info = read_site_info(files, path)
         wikis[f"{info.name} {info.base.partition('://')[2].partition('/')[0]}"].append(path)
-    uploads = []
-    for path in files.paths:
-        if _DERIVED_FOLDERS.isdisjoint(path.split("/")[:-1]) and path not in dumps:
-            uploads.append(path)
-            yield AttachedFile(path=path, load=partial(files.read, path))
+    others = (path for path in files.paths if path not in dumps)
+    uploads = [path for path in others if _DERIVED_FOLDERS.isdisjoint(path.split("/")[:-1])]
+    # A backup also holds settings and the database, so other files come in only if linked.
+    for path in filter(_IN_UPLOAD_FOLDER.search, uploads):
+        yield AttachedFile(path=path, load=partial(files.read, path))
     for name, paths in wikis.items():
         folder = f"{name.strip().replace('/', ' ') or 'Wiki'}/" if len(wikis) > 1 else ""
         site = Site(read_site_info(files, paths[0]), folder=folder)
         site.index(files, paths)
-        site.files |= {site.titles.of_page(posixpath.basename(p), FILE).name: p for p in uploads}
+        for path in sorted(uploads, key=lambda path: bool(_IN_UPLOAD_FOLDER.search(path))):
+            site.files[site.titles.of_page(posixpath.basename(path), FILE).name] = path
         yield from _Reader(site).read(files, paths)
 
 
@@ -111,7 +114,7 @@ class _Reader:
         def converted(text: str, draft: Draft, redirect: str = "") -> Converted:
             refuse_if_too_long(text)
             if page.model not in ("", "wikitext", "proofread-page"):
-                return Converted(fenced(without_controls(text).rstrip(), page.model) + "\n", ())
+                return Converted(code_block(without_controls(text).rstrip(), page.model) + "\n", ())
             if entry.title.namespace == FILE and entry.title.name in self.site.files:
                 text = f"{text}\n\n[[File:{entry.title.name}]]"
             return convert(text, self.site, entry.title, draft, redirect=redirect)

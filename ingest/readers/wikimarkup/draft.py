@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from ingest.readers.html import html_to_markdown
-from ingest.readers.html.code import fenced
 from ingest.readers.html.tree import Verbatim, VerbatimBlock, attribute, parse_html
 from ingest.readers.placeholders import block_placeholder, inline_placeholder
+from ingest.readers.writing import code_block
+from kb.errors import InvalidInput
 from kb.markup.parser import parse
 from kb.markup.wikilinks import WIKILINK, normal_name, parse_wikilink
 
@@ -20,7 +21,10 @@ BLOCK = "\x03"
 MARKER = re.compile("[\x01\x03](\\d+)\x02")
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f]")
 _ONLY_MARKDOWN = re.compile(r'<img data-held="(\d+)">')
+# Pages are rendered without such links, so the address has to show.
+_UNLINKED_SCHEME = re.compile(r"(?!https?:|mailto:)[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 _TAG = re.compile("<[^<>]*>")
+_NESTING_TAG = re.compile(r"<(?!/?(?:a|br|h[1-6r]|img|p)\b)[^<>]*>")
 # They enclose a link or a footnote's mark, which the characters beside it could turn into another.
 _BEFORE, _AFTER = "\x05", "\x06"
 _NEIGHBOUR = re.compile(f"(?=!{_BEFORE})|(?<={_AFTER})(?=\\()")
@@ -60,7 +64,7 @@ class Draft:
     def code(self, code: str, language: str = "") -> str:
         code = re.sub(r"\A(?:[ \t]*\n)+", "", code).rstrip()
         name = re.sub(r"[^\w+#.-]", "", language.lower())[:40]
-        return self._verbatim_block(fenced(code, name) if code else "", code)
+        return self._verbatim_block(code_block(code, name) if code else "", code)
 
     def preformatted(self, markup: str) -> str:
         """A code block cannot hold links, so they follow it."""
@@ -88,6 +92,8 @@ class Draft:
     def external(self, url: str, label: str = "") -> str:
         label, rest = self._up_to_a_link(label)
         markup = f'<a href="{html.escape(url)}">{label.strip() or html.escape(url)}</a>'
+        if label.strip() and _UNLINKED_SCHEME.match(url):
+            markup = f"{label} (<code>{html.escape(url)}</code>)"
         # A code block that shows the address needs no link after it.
         return self._hold(_Held(markup, leads_somewhere=bool(label))) + rest
 
@@ -182,7 +188,15 @@ class Draft:
 
     def fragment(self, markup: str) -> str:
         """Markdown without the footnotes."""
-        root = parse_html(self._resolved(markup))
+        resolved = self._resolved(markup)
+        try:
+            return self._converted(resolved)
+        except InvalidInput:
+            # Tags that were never closed nest too deep. The text is worth more than its styles.
+            return self._converted(_NESTING_TAG.sub(" ", resolved))
+
+    def _converted(self, markup: str) -> str:
+        root = parse_html(markup)
         for tag in root.find_all(["img", "hr"]):
             if number := attribute(tag, "data-held"):
                 kind = Verbatim if tag.name == "img" else VerbatimBlock
