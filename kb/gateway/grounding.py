@@ -73,13 +73,17 @@ def locate(item: dict[str, Any], sources: Sequence[SourceText]) -> tuple[int, st
     text = sources[index].text
     if len(quote.encode()) < SHORTEST_QUOTE or not (span := find_quote(text, quote)):
         return Fault.NO_QUOTATION
-    touched = [
+    touched = [(a, b) for a, b in whole_sentences(text) if a < span[1] and b > span[0]]
+    return index, text[touched[0][0] : touched[-1][1]]
+
+
+def whole_sentences(text: str) -> list[tuple[int, int]]:
+    """Spans in plain text of several blocks."""
+    return [
         (block.start() + start, block.start() + end)
         for block in _BLOCK.finditer(text)
         for start, end in sentence_spans(block[0])
-        if block.start() + start < span[1] and block.start() + end > span[0]
     ]
-    return index, text[touched[0][0] : touched[-1][1]]
 
 
 def _check(item: dict[str, Any], sources: Sequence[SourceText]) -> Grounded | Fault:

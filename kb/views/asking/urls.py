@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from kb.views.asking import ledger, questions
+
+urlpatterns = [
+    path("s/<str:slug>/ask", questions.ask_screen, name="ask"),
+    path("language-model", ledger.ledger, name="model-ledger"),
+]

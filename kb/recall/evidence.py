@@ -1,0 +1,61 @@
+"""The deepest layer of a pack: what the pages cite, and files that never became pages."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.db.models import F
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+
+from kb.access import Actor
+from kb.models import Citation, Revision, Verdict
+from kb.recall.finding import LONGEST_TITLE, clean_line
+from kb.recall.items import Evidence, Item
+from kb.search.query import Hit
+from kb.search.terms import text_terms
+
+MOST_PER_PAGE = 3
+_LONGEST_QUOTE = 500
+
+
+def without_originals(hits: Sequence[Hit]) -> list[Hit]:
+    """A page speaks for the file that it was made from, which knows nothing of its review."""
+    files = [hit.snapshot.pk for hit in hits if hit.snapshot]
+    converted = Revision.objects.filter(snapshot__in=files).values_list("snapshot", flat=True)
+    originals = set(converted)
+    return [hit for hit in hits if not (hit.snapshot and hit.snapshot.pk in originals)]
+
+
+def with_citations(actor: Actor, items: Sequence[Item], question: str) -> list[Item]:
+    """Each page with those of its citations whose claims share most words with the question."""
+    head = F("artifact__head")
+    citations = (
+        Citation.objects.visible_to(actor)
+        .filter(artifact__in=[item.id for item in items], start__isnull=False)
+        .filter(revision=Coalesce("artifact__approved", head) if actor.is_agent else head)
+        .filter(cited_revision__artifact__trashed_at=None)
+        .exclude(verdict=Verdict.WITHDRAWN)
+        .annotate(source=Coalesce("cited_revision__title", "snapshot__path"))
+        .values("artifact", "revision__version", "number", "claim", "quote", "verdict", "source")
+    )
+    asked = set(text_terms(question))
+    by_page: dict[str, dict[Evidence, int]] = defaultdict(dict)
+    for row in citations:
+        if shared := len(asked & set(text_terms(f"{row['claim']} {row['quote']}"))):
+            place = [row["artifact"], row["revision__version"], row["number"]]
+            url = reverse("citation", args=place)
+            cited = Evidence(row["quote"], row["source"], row["verdict"], url)
+            by_page[row["artifact"]][cited] = shared
+    return [replace(item, evidence=_best(by_page[item.id])) for item in items]
+
+
+def _best(shared: dict[Evidence, int]) -> tuple[Evidence, ...]:
+    return tuple(
+        replace(
+            cited,
+            quote=clean_line(cited.quote, _LONGEST_QUOTE),
+            source=clean_line(cited.source, LONGEST_TITLE),
+        )
+        for cited in sorted(shared, key=lambda cited: -shared[cited])[:MOST_PER_PAGE]
+    )

@@ -1,0 +1,77 @@
+"""The pages that bear on a question, as the actor may read them, each with its labels."""
+
+from collections.abc import Iterator
+
+from kb.access import Actor
+from kb.contracts.definitions import steering_kinds
+from kb.errors import InvalidInput
+from kb.models import Artifact, Space, Status, Via
+from kb.recall.items import Excerpt, Item, one_line
+from kb.recall.relevance import relevant
+from kb.scrubbing import scrub
+from kb.search.query import LONGEST_QUERY, Hit, search
+
+MOST_PAGES = 12
+MOST_PASSAGES = 3
+LONGEST_TITLE = 120
+_LONGEST_DESCRIPTION = 250
+
+
+def clean_question(question: str) -> str:
+    if len(question) > LONGEST_QUERY:
+        raise InvalidInput(
+            f"The question has {len(question):,} characters; the limit is {LONGEST_QUERY:,}."
+        )
+    if not (words := "".join(c if c.isprintable() else " " for c in question).split()):
+        raise InvalidInput("The question is empty.")
+    return " ".join(words)
+
+
+def find_hits(actor: Actor, space: Space, question: str, *, with_files: bool = False) -> list[Hit]:
+    hits = search(
+        actor=actor,
+        space=space,
+        query=question,
+        limit=MOST_PAGES,
+        with_evidence=with_files,
+        # A question's quotation marks, dashes and colons are not search syntax.
+        literal=True,
+    )
+    return relevant(hits)
+
+
+def item_for(hit: Hit) -> Item:
+    """Scrubbed, since a person may have typed a secret, and a pack is bound for a prompt."""
+    found = hit.artifact or hit.snapshot
+    assert found is not None
+    return Item(
+        id=found.pk,
+        title=clean_line(hit.title, LONGEST_TITLE),
+        kind=hit.kind,
+        labels=tuple(_labels(hit, hit.artifact)) if hit.artifact else ("unreviewed",),
+        url=hit.url,
+        date=f"{hit.date:%Y-%m-%d}" if hit.date else "",
+        description=clean_line(hit.description, _LONGEST_DESCRIPTION),
+        passages=tuple(
+            Excerpt(clean_line(passage.heading, LONGEST_TITLE), scrub(passage.text).text)
+            for passage in hit.passages[:MOST_PASSAGES]
+            if passage.text
+        ),
+    )
+
+
+def clean_line(text: str, longest: int) -> str:
+    return one_line(scrub(text).text, longest)
+
+
+def _labels(hit: Hit, page: Artifact) -> Iterator[str]:
+    if page.status == Status.SUPERSEDED and hit.successor:
+        yield f"superseded by {hit.successor.get_absolute_url()}"
+    elif page.status != Status.ACCEPTED:
+        yield page.status
+    elif hit.kind in steering_kinds() and page.approved_id is None:
+        yield "unapproved"
+    if page.origin == Via.DREAM:
+        yield "generated"
+    if hit.kind == "workshop":
+        yield "unfinished"

@@ -1,0 +1,46 @@
+from dataclasses import replace
+
+from kb.access import Actor
+from kb.errors import InvalidInput
+from kb.gateway.endpoint import configured_endpoint
+from kb.gateway.failures import ModelFailure
+from kb.models import Space
+from kb.recall.evidence import with_citations, without_originals
+from kb.recall.finding import clean_question, find_hits, item_for
+from kb.recall.items import Depth
+from kb.recall.packing import Pack, pack
+from kb.recall.selecting import select
+
+DEFAULT_BUDGET = 2_000
+LARGEST_BUDGET = 100_000
+NO_MODEL = "This site has no language model."
+
+
+def recall(
+    *,
+    actor: Actor,
+    space: Space,
+    question: str,
+    budget: int = DEFAULT_BUDGET,
+    depth: Depth = Depth.PASSAGES,
+    model_selected: bool = False,
+) -> Pack:
+    """A pack whose text is within `budget` tokens. It is empty if nothing bears on the question."""
+    if not 0 <= budget <= LARGEST_BUDGET:
+        raise InvalidInput(f"The budget must be between 0 and {LARGEST_BUDGET:,} tokens.")
+    question = clean_question(question)
+    hits = find_hits(actor, space, question, with_files=depth == Depth.EVIDENCE)
+    items = [item_for(hit) for hit in without_originals(hits)]
+    is_selected, notice = False, ""
+    if model_selected and items:
+        if endpoint := configured_endpoint():
+            try:
+                items, is_selected = select(endpoint, actor, space, question, items), True
+            except ModelFailure as failure:
+                notice = str(failure)
+        else:
+            notice = NO_MODEL
+    if depth == Depth.EVIDENCE:
+        items = with_citations(actor, items, question)
+    packed = pack(items, question=question, budget=budget, depth=depth)
+    return replace(packed, is_model_selected=is_selected, notice=notice)
