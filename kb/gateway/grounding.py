@@ -17,7 +17,10 @@ SHORTEST_QUOTE = 8
 _BLOCK = re.compile(r"(?:[^\n]|\n(?=[ \t]*[a-z]))+")
 
 # The quotation comes first, so that the model writes with its evidence before it.
-CITATION = {"source": {"type": "integer"}, "quote": {"type": "string", "maxLength": LONGEST_QUOTE}}
+CITATION: dict[str, dict[str, Any]] = {
+    "source": {"type": "integer"},
+    "quote": {"type": "string", "maxLength": LONGEST_QUOTE},
+}
 HOW_TO_CITE = (
     'For each sentence give "source", the number of the one source that supports it; "quote", '
     'the supporting words, copied exactly from that source; and "text", your sentence. Stay close '

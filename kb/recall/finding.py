@@ -37,7 +37,7 @@ def find_hits(actor: Actor, space: Space, question: str, *, with_files: bool = F
         # A question's quotation marks, dashes and colons are not search syntax.
         literal=True,
     )
-    return relevant(hits)
+    return relevant(hits, question, space.language)
 
 
 def item_for(hit: Hit) -> Item:
