@@ -67,7 +67,7 @@ class Names:
     def section(self, path: str | None, anchor: str) -> str:
         """The heading that an anchor stands for. Each markup spells anchors in its own way."""
         bare = _ANCHOR_PREFIX.sub("", unquote(anchor).strip())
-        headings = self.pages[path].headings if path in self.pages and bare else ()
+        headings = self.pages[path].headings if path and path in self.pages and bare else ()
         return next((heading for heading in headings if _letters(heading) == _letters(bare)), bare)
 
     def own_repository(self, texts: Iterable[str], source_name: str) -> str:
