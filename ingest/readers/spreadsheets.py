@@ -23,6 +23,8 @@ CELLS_PER_PAGE = 15_000
 ROWS_PER_PAGE = 2_000
 _CHARACTERS_PER_PAGE = 1_000_000
 _DELIMITERS = ",;\t|"
+# Put after the text, where a quotation that was never closed takes it in.
+_END = "end"
 _SAMPLED_ROWS = 200
 _STATED_DELIMITER = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)
 
@@ -59,7 +61,10 @@ def read_rows(text: str, usual: str = ",") -> list[Row]:
         text, delimiter = text[stated.end() :], stated[1]
     else:
         delimiter = max(usual + _DELIMITERS, key=lambda one: _regularity(text, one))
-    rows = list(_rows(text, delimiter))
+    *rows, last = _rows(f"{text}\n{_END}", delimiter)
+    if last != [_END]:
+        line = text.count("\n") + 2 - "".join(last).count("\n")
+        raise InvalidInput(f'A cell on line {line} opens with " and is never closed.')
     if not rows:
         raise InvalidInput("The file is empty.")
     used = sorted({index for row in rows for index, cell in enumerate(row) if cell})
@@ -81,9 +86,12 @@ def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
 
 
 def _regularity(text: str, delimiter: str) -> tuple[int, int]:
-    """How many rows agree on a width, counting from the first that has the delimiter at all."""
-    widths = [len(row) for row in islice(_rows(text, delimiter), _SAMPLED_ROWS) if len(row) > 1]
-    return max(((count, width) for width, count in Counter(widths).items()), default=(0, 0))
+    """How many rows agree on a width, and that width. A sign in few rows is no delimiter."""
+    sample = [len(row) for row in islice(_rows(text, delimiter), _SAMPLED_ROWS)]
+    widths = Counter(width for width in sample if width > 1)
+    if widths.total() < min(2, len(sample)) or 3 * widths.total() < len(sample):
+        return 0, 0
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
 def cell_markdown(text: str) -> str:

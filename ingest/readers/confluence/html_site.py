@@ -49,6 +49,8 @@ class HtmlSite:
     by_name: dict[Named, str] = field(default_factory=dict)
 
     def address_of(self, address: str, *, page: str, findings: Findings) -> str:
+        # A server that does not know its own address writes "null" for it.
+        address = re.sub(r"^null(?=/)", "", address)
         fragment = address.partition("#")[2]
         is_on_server = is_outside(address) or address.startswith("/")
         path = self.path_named(address) if is_on_server else self.existing(page, address)

@@ -22,7 +22,7 @@ class Anchors:
         self._to_write: dict[int, str] = {}
         headings = _heading_slugs(tags) if wanted or linked_from_elsewhere else {}
         for tag in tags:
-            for name in {attribute(tag, "id"), attribute(tag, "name")} - {""}:
+            for name in filter(None, (unquote(attribute(tag, key)) for key in ("id", "name"))):
                 is_wanted = name in wanted or name in linked_from_elsewhere
                 if is_wanted and name not in self._slugs:
                     self._place(tag, name, headings, must_keep=name in linked_from_elsewhere)

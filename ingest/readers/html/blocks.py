@@ -32,7 +32,8 @@ from ingest.readers.writing import callout, code_block, quoted
 from kb.errors import InvalidInput
 from kb.markup.plain import escape_markdown
 
-_UNSEEN = frozenset({"head", "script", "style", "template", "title", "meta", "link", "colgroup"})
+# Not the head: without a <body> tag, libxml2 leaves the elements that are new in HTML5 there.
+_UNSEEN = frozenset({"script", "style", "template", "title", "meta", "link", "colgroup"})
 _CONTAINERS = frozenset(
     "address article aside body caption center dd div dl dt fieldset figcaption figure footer form "  # noqa: SIM905
     "header hgroup legend li main nav option p section summary td th tr".split()

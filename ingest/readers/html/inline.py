@@ -11,6 +11,8 @@ from ingest.readers.writing import code_span
 from kb.markup.plain import escape_markdown
 
 _DELIMITERS = {"strong": "**", "em": "*", "del": "~~"}
+_STARRED = ("strong", "em")
+_STARRED_INSIDE = re.compile(r"<(strong|em)>([^<*]+)</\1>")
 _SPACES = re.compile(r"\s+")
 _BARE_ADDRESS = re.compile(r"(https?://[^\s<>\\|\"`]*[^\s<>\\|\"`.,:;!?'*_~()\[\]])")
 _WHOLE_ADDRESS = re.compile(r"https?://[^\s<>\\|%]+")
@@ -37,7 +39,9 @@ class Run:
 
     @property
     def is_blank(self) -> bool:
-        return self.kind == "break" or (self.kind != "markdown" and not self.text.strip())
+        return self.kind == "break" or (
+            self.kind != "markdown" and not self.text.replace("\ufeff", "").strip()
+        )
 
 
 def paragraph(runs: Sequence[Run]) -> str:
@@ -77,7 +81,7 @@ def _tidied(runs: Sequence[Run]) -> list[Run]:
     for (kind, marks), group in groupby(plain, lambda run: (run.kind, run.marks)):
         text = "".join(run.text for run in group)
         if kind != "markdown":
-            text = _SPACES.sub(" ", text)
+            text = _SPACES.sub(" ", text.replace("\ufeff", ""))
             if not tidy or tidy[-1].text.endswith(" "):
                 text = text.lstrip()
         if text:
@@ -111,7 +115,7 @@ def _marked(runs: Sequence[Run], *, depth: int, in_cell: bool) -> str:
 
 def _edge(depth: int, group: Sequence[Run]) -> str:
     """What stands beyond the first and last of these runs: nothing, or the enclosing mark."""
-    return "*" if depth and group[0].marks[depth - 1].name in ("strong", "em") else " "
+    return "*" if depth and group[0].marks[depth - 1].name in _STARRED else " "
 
 
 def _start_of(
@@ -130,6 +134,10 @@ def _wrapped(mark: Mark, core: str, runs: Sequence[Run], before: str, after: str
             return f"<{mark.address}>"
         return f"[{core}]({destination(mark.address)})"
     delimiter = _DELIMITERS.get(mark.name)
+    if mark.name in _STARRED and (both := _STARRED_INSIDE.fullmatch(core)):
+        text = both[2]
+        if _delimits(before, text[0]) and _delimits(after, text[-1]):
+            return f"***{text}***"
     if delimiter and _delimits(before, core[0]) and _delimits(after, core[-1]):
         return f"{delimiter}{core}{delimiter}"
     return f"<{mark.name}>{core}</{mark.name}>"
@@ -148,14 +156,17 @@ def _leaf(run: Run, in_cell: bool) -> str:
             return _escaped(run.text)
         # The renderer would take escapes and delimiters after a bare address as part of it.
         pieces = enumerate(_BARE_ADDRESS.split(run.text))
-        return "".join(f"<{piece}>" if index % 2 else _escaped(piece) for index, piece in pieces)
+        return "".join(
+            f"<{piece}>" if index % 2 else _OTHER_SCHEME.sub(r"\\:", _escaped(piece))
+            for index, piece in pieces
+        )
     text = _code_span(run.text) if run.kind == "code" else run.text
     return text.replace("|", "\\|") if in_cell else text
 
 
 def _escaped(text: str) -> str:
     # The guards keep the spaces at both ends, and leave the start of a line to `paragraph`.
-    return _OTHER_SCHEME.sub(r"\\:", escape_markdown(f"({text})")[1:-1])
+    return escape_markdown(f"({text})")[1:-1]
 
 
 def _code_span(text: str) -> str:

@@ -12,6 +12,7 @@ from ingest.readers.html.tree import attribute, shown_children
 _SECTIONS = ("thead", "tbody", "tfoot", "form")
 _ALIGNMENT = re.compile(r"(?:^|text-align:\s*)(center|right)")
 _BOLD = re.compile(r"\*\*[^*]+\*\*")
+_MARKUP = re.compile(r"[\\`*~\[<&]")
 _RULES = {"": "---", "center": ":-:", "right": "--:"}
 _MAX_SPAN = 1000
 # The renderer stops filling in short rows at 65,536 cells, so they are written out, within reason.
@@ -113,7 +114,8 @@ def _as_html(rows: Sequence[Sequence[Cell]]) -> str:
             name = "th" if cell.is_header else "td"
             spans = {"colspan": cell.columns, "rowspan": cell.rows}
             attributes = "".join(f' {key}="{count}"' for key, count in spans.items() if count > 1)
-            content = f"\n\n{cell.blocks}\n\n" if cell.blocks else ""
+            is_plain = cell.line == cell.blocks and not _MARKUP.search(cell.blocks)
+            content = cell.blocks if is_plain else f"\n\n{cell.blocks}\n\n"
             lines.append(f"<{name}{attributes}>{content}</{name}>")
         lines.append("</tr>")
     return "\n".join([*lines, "</table>"])

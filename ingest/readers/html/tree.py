@@ -33,7 +33,7 @@ class _ShallowSoup(BeautifulSoup):
 def parse_html(markup: str) -> BeautifulSoup:
     # Browsers show what follows the end of the body; libxml2 would drop it. The opening comment
     # keeps the library from warning about text that looks like an address or like XML.
-    return _ShallowSoup(f"<!---->{_LAST_TAGS.sub('', markup)}", "lxml")
+    return _ShallowSoup(f"<!---->{_LAST_TAGS.sub('', markup)}", "lxml", huge_tree=True)
 
 
 def parse_xhtml(markup: str) -> BeautifulSoup:

@@ -16,6 +16,17 @@ class RowPage:
     properties: Mapping[str, str]
 
 
+def with_title_first(rows: Sequence[Row], pages: Sequence[RowPage]) -> list[Row]:
+    """The title's column is the one that names the most pages. A view may have moved it."""
+    titles = {page.title for page in pages}
+    named = [
+        len(titles & {" ".join(cell.split()) for cell in column})
+        for column in zip(*rows, strict=True)
+    ]
+    first = named.index(max(named))
+    return [[row[first], *row[:first], *row[first + 1 :]] for row in rows]
+
+
 def join_rows(
     header: Row, rows: Sequence[Row], pages: Sequence[RowPage]
 ) -> list[tuple[Row, RowPage | None]]:

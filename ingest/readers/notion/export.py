@@ -11,7 +11,7 @@ from ingest.decoding import decode_mixed, decode_text
 from ingest.documents import Document, Files, Item, Skipped
 from ingest.readers.html import html_to_markdown
 from ingest.readers.html.sources import Findings, decode_html, description_of
-from ingest.readers.notion.databases import RowPage, join_rows
+from ingest.readers.notion.databases import RowPage, join_rows, with_title_first
 from ingest.readers.notion.html_pages import read_html_page
 from ingest.readers.notion.markdown_pages import convert_markdown, split_title
 from ingest.readers.notion.properties import (
@@ -89,7 +89,7 @@ class _Reader:
         address_of = partial(self._workspace.address_of, page=entry.page, findings=findings)
         if entry.page.lower().endswith(".html"):
             original = decode_html(self._files.read(entry.page))
-            page = read_html_page(original, entry.key, without_rows=bool(entry.tables))
+            page = read_html_page(original, without_rows=bool(entry.tables))
             title, properties = page.title, page.properties
             body = html_to_markdown(
                 page.content, address_of=address_of, unconverted=findings.unconverted
@@ -123,10 +123,11 @@ class _Reader:
         except InvalidInput as error:
             # Its row pages still need their parent.
             return [document, Skipped(path, f"The database has no table. {error}")]
-        self._columns[entry.key] = header[1:]
+        self._columns[entry.key] = header
         children = self._workspace.children.get(entry.key, [])
         ordered = sorted(children, key=lambda child: self._positions.get(child.key, 0))
         pages = [self._row_page(child, header) for child in ordered if child.page]
+        header, *rows = with_title_first([header, *rows], pages)
         table = []
         for row, page in join_rows(header, rows, pages):
             cells = [self._value(path, findings, value) for value in row]
@@ -147,8 +148,8 @@ class _Reader:
         with suppress(InvalidInput):
             content = self._files.read(entry.page)
             if entry.page.lower().endswith(".html"):
-                page = read_html_page(decode_html(content), entry.key)
+                page = read_html_page(decode_html(content))
                 return RowPage(entry.key, page.title, page.properties)
             title, rest = split_title(decode_text(content))
-            return RowPage(entry.key, title or entry.name, split_properties(rest, header[1:])[0])
+            return RowPage(entry.key, title or entry.name, split_properties(rest, header)[0])
         return RowPage(entry.key, entry.name, {})

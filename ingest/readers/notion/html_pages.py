@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bs4 import Tag
 
+from ingest.readers.html.anchors import HEADINGS
 from ingest.readers.html.tree import (
     attribute,
     callout,
@@ -15,12 +16,12 @@ from ingest.readers.html.tree import (
     remove,
     text_of,
 )
-from ingest.readers.notion.workspace import id_in
 
 _DECORATION = (
     "style, img.icon, .property-icon, .user-icon, .page-header-icon, .bookmark-image, "
     ".katex-html, nav.table_of_contents"
 )
+_TOGGLE_HEADINGS = {"1.875": "h1", "1.5": "h2", "1.25": "h3"}
 _LISTS = ("bulleted-list", "numbered-list", "to-do-list")
 _BLOCK_ID = re.compile(r"#(\w{8})(\w{4})(\w{4})(\w{4})(\w{12})$")
 
@@ -33,13 +34,17 @@ class HtmlPage:
     content: Tag
 
 
-def read_html_page(markup: str, key: str, *, without_rows: bool = False) -> HtmlPage:
+def read_html_page(markup: str, *, without_rows: bool = False) -> HtmlPage:
     page = parse_html(markup)
     remove(page, _DECORATION)
+    # Newer exports wrap every block, and every row of a table.
+    for wrapper in page.select('div[style="display:contents"]'):
+        wrapper.unwrap()
+    ids = {attribute(tag, "id") for tag in page.find_all(id=True)}
     if without_rows:
         remove(page, "table.collection-content")
-    for tag in page.find_all(["figure", "div", "ul", "ol", "span", "mark", "a"]):
-        _simplify(tag, classes(tag), key)
+    for tag in page.find_all(["figure", "div", "ul", "ol", "span", "mark", "a", "summary"]):
+        _simplify(tag, classes(tag), ids)
     properties = {
         text_of(row.find("th")): text_of(row.find("td")) for row in page.select("tr.property-row")
     }
@@ -50,7 +55,7 @@ def read_html_page(markup: str, key: str, *, without_rows: bool = False) -> Html
     return HtmlPage(title, text_of(page.select_one(".page-description")), properties, page)
 
 
-def _simplify(tag: Tag, names: list[str], key: str) -> None:
+def _simplify(tag: Tag, names: list[str], ids: set[str]) -> None:
     if "callout" in names:
         _simplify_callout(tag)
     elif "checkbox" in names:
@@ -58,13 +63,15 @@ def _simplify(tag: Tag, names: list[str], key: str) -> None:
         tag.replace_with(element("input", type="checkbox", **state))
     elif tag.name in ("ul", "ol"):
         _simplify_list(tag, names)
-    elif "selected-value" in names and isinstance(tag.next_sibling, Tag):
+    elif {"selected-value", "user"} & set(names) and isinstance(tag.next_sibling, Tag):
         tag.append(", ")
     elif tag.name == "mark" and not any(name.endswith("_background") for name in names):
         # Coloured letters, not a highlight.
         tag.name = "span"
     elif tag.name == "a":
-        _simplify_link(tag, names, key)
+        _simplify_link(tag, names, ids)
+    elif tag.name == "summary":
+        _simplify_toggle_heading(tag)
     elif "icon" in names:
         tag.append(" ")
 
@@ -75,28 +82,28 @@ def _simplify_callout(figure: Tag) -> None:
     figure.replace_with(callout("note", icon, *figure.contents))
 
 
+def _simplify_toggle_heading(summary: Tag) -> None:
+    """It becomes a heading that is always open, so that the page's outline has it."""
+    size = re.search(r"font-size:([\d.]+)em", attribute(summary, "style"))
+    name = _TOGGLE_HEADINGS.get(size[1]) if size else summary.find(HEADINGS) and "div"
+    if name and summary.parent:
+        summary.name, summary.parent.name = name, "div"
+
+
 def _simplify_list(tag: Tag, names: list[str]) -> None:
-    """Each item comes in a list of its own, and in newer exports that comes in a wrapper."""
+    """Each item comes in a list of its own."""
     if "toggle" in names:
         for item in [tag, *child_tags(tag, "li")]:
             item.name = "div"
         return
-    outer = tag.parent if tag.parent and _is_wrapper(tag.parent) else tag
-    before = outer.previous_sibling
-    if isinstance(before, Tag) and _is_wrapper(before):
-        before = next(iter(child_tags(before)), None)
-    is_same_kind = isinstance(before, Tag) and classes(before)[-1:] == names[-1:]
-    restarts = attribute(tag, "start") == "1"
-    if isinstance(before, Tag) and is_same_kind and set(names) & set(_LISTS) and not restarts:
-        before.extend(list(tag.contents))
-        outer.extract()
+    siblings = (one for one in tag.previous_siblings if isinstance(one, Tag) or str(one).strip())
+    before = next(siblings, None)
+    kinds = set(names) & set(_LISTS) if attribute(tag, "start") != "1" else set()
+    if isinstance(before, Tag) and kinds & set(classes(before)):
+        before.extend(list(tag.extract().contents))
 
 
-def _is_wrapper(tag: Tag) -> bool:
-    return attribute(tag, "style") == "display:contents" and len(tag.contents) == 1
-
-
-def _simplify_link(link: Tag, names: list[str], key: str) -> None:
+def _simplify_link(link: Tag, names: list[str], ids: set[str]) -> None:
     address, picture = attribute(link, "href"), link.find("img")
     if "bookmark" in names:
         title, summary = (
@@ -107,5 +114,5 @@ def _simplify_link(link: Tag, names: list[str], key: str) -> None:
         )
     elif picture and attribute(picture, "src") == address:
         link.name = "span"
-    elif (block := _BLOCK_ID.search(address)) and id_in(address) == key:
+    elif (block := _BLOCK_ID.search(address)) and "-".join(block.groups()) in ids:
         link["href"] = f"#{'-'.join(block.groups())}"

@@ -69,7 +69,7 @@ class Workspace:
 
     def address_of(self, address: str, *, page: str, findings: Findings) -> str:
         if _ON_NOTION.match(address):
-            entry = self.entries.get(id_in(address))
+            entry = self.entries.get(_id_in(address))
             if entry:
                 return findings.address(posixpath.basename(entry.path), entry.key)
             return address if is_outside(address) else f"https://www.notion.so{address}"
@@ -129,7 +129,7 @@ class Workspace:
         return namesakes[-1]
 
 
-def id_in(address: str) -> str:
+def _id_in(address: str) -> str:
     """A row that is open over its database is named by `p`."""
     path, _, query = address.partition("#")[0].partition("?")
     peeked = re.search(r"(?:^|&)p=([0-9a-f]{32})", query)

@@ -55,7 +55,8 @@ def _joined(words: Sequence[Word]) -> str:
     """A word that was broken at the end of a line is made whole."""
     pieces = []
     for word, following in pairwise(words):
-        is_broken = following.left < word.left and re.search(r"[^\W\d][-\xad]$", word.text)
+        ends_line = following.left < word.left or abs(following.top - word.top) > 0.8 * word.size
+        is_broken = ends_line and re.search(r"[^\W\d][-\xad]$", word.text)
         is_one_word = following.text[0].islower() and "-" not in word.text[:-1] + following.text
         pieces.append(word.text[: -1 if is_one_word else None] if is_broken else f"{word.text} ")
     return "".join([*pieces, words[-1].text])

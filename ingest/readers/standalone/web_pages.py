@@ -23,7 +23,8 @@ _SURROUNDINGS = (
     "[role=banner], [role=contentinfo], a.headerlink, a.hash-link, .mw-editsection, td.linenos"
 )
 _STATED_MAIN = "main, [role=main]"
-_USUAL_MAIN = ("article", "#main-content", "#content", "#main", ".content")
+_USUAL_MAIN = ("#main-content", "#content", "#main", "article")
+_FRAME = ("header", "footer", "aside")
 _LONGEST_LEAD_IN = 300
 _PICTURE = re.compile(r"data:(image/[\w.+-]+)(?:;[\w=-]+)*?;base64,(.*)", re.DOTALL)
 
@@ -32,8 +33,9 @@ def read_web_page(files: Files, path: str) -> Iterator[Item]:
     markup = decode_html(files.read(path))
     page, enclosures = parse_html(markup), Enclosures(path)
     base = attribute(page.find("base", href=True), "href")
+    window_title = text_of(page.select_one("head > title, body > title"))
     content = _main_content(page)
-    title = _take_title(page, content)
+    title = _take_title(content) or window_title
     body = html_to_markdown(
         content,
         address_of=partial(_address, base=base, enclosures=enclosures),
@@ -66,24 +68,24 @@ def _main_content(page: Tag) -> Tag:
     ]
     if len(stated) == 1 and text_of(stated[0]):
         return stated[0]
-    body = page.find("body") or page
-    whole = len(text_of(body))
-    for selector in _USUAL_MAIN:
-        found = body.select(selector, limit=2)
-        if len(found) == 1 and len(text_of(found[0])) > 0.8 * whole:
-            return found[0]
-    return body
+    marked = (page.select(selector, limit=2) for selector in _USUAL_MAIN)
+    if main := next((found[0] for found in marked if len(found) == 1), None):
+        inside = {id(tag) for tag in [*main.parents, *main.find_all(_FRAME)]}
+        for tag in page.find_all(_FRAME):
+            if id(tag) not in inside:
+                tag.extract()
+    return page
 
 
-def _take_title(page: Tag, content: Tag) -> str:
-    """The content's only top heading, which the body then does without; else the window's."""
+def _take_title(content: Tag) -> str:
+    """The content's only top heading, which the body then does without."""
     headings = content.find_all("h1", limit=2)
     if len(headings) == 1 and (title := text_of(headings[0])):
         opens_page = text_of(content).find(title) < _LONGEST_LEAD_IN
         if opens_page and len(title) <= MAX_TITLE:
             headings[0].extract()
             return title
-    return text_of(page.select_one("head > title, body > title"))
+    return ""
 
 
 def _meta(page: Tag, name: str) -> str:

@@ -3,7 +3,8 @@
 import io
 from dataclasses import dataclass, field
 
-from ingest.documents import Document
+from ingest.documents import Document, Skipped
+from ingest.readers.formats import detect_format
 from kb.errors import InvalidInput
 
 
@@ -40,3 +41,15 @@ def files_at(path):
 
 def documents_in(items):
     return {item.title: item for item in items if isinstance(item, Document)}
+
+
+def read_as(name, contents):
+    """Everything that the source gives, once it is recognised as the format of this name."""
+    files = MemoryFiles(contents)
+    found = detect_format(files)
+    assert found.name == name
+    return list(found.read(files))
+
+
+def skipped_in(items):
+    return {item.path: item.reason for item in items if isinstance(item, Skipped)}

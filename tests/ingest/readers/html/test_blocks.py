@@ -33,6 +33,7 @@ from tests.ingest.readers.html.rendering import code_blocks, shown, texts
         ),
         ("<dl><dt>Term</dt><dd>Meaning</dd></dl>", "**Term**\n\nMeaning"),
         ('<blockquote data-callout="tip" data-title="T">a</blockquote>', "> [!tip] T\n>\n> a"),
+        ("<title>T</title><section>a</section><p>b</p>", "a\n\nb"),
         ("<p>a</p></body></html><p>b</p>", "a\n\nb"),
         ('<h2 id="x1">Set up</h2><a href="#x1">up</a>', "## Set up\n\n[up](#set-up)"),
         ('<p id="N">a</p><a href="#N">up</a>', '<a id="n"></a>a\n\n[up](#n)'),
@@ -134,3 +135,9 @@ def test_any_text_shows_as_it_did(place, inline):
     after = shown(html_to_markdown(markup)).get_text()
 
     assert "".join(after.split()) == "".join(before.split())
+
+
+def test_a_link_finds_an_anchor_whose_name_is_percent_encoded():
+    markup = '<a href="#A%3F">go</a><h2><a name="A%3F"></a>Why <b><i>not</i></b>?</h2>'
+
+    assert html_to_markdown(markup) == "[go](#why-not)\n\n## Why *not*?\n"
