@@ -24,11 +24,14 @@ from kb.actions import (
     drafts,
     evidence,
     imported,
+    imported_comments,
     invitations,
+    new_pages,
     notifications,
     ownership,
     passwords,
     people,
+    private_spaces,
     proposals,
     restoring,
     spaces,
@@ -45,6 +48,7 @@ from kb.actions import (
 from kb.content import Content
 from kb.errors import InvalidInput, LorewellError, NotAllowed, NotFound
 from kb.models import Artifact, AuditEvent, Notification, Role, Source, Space, Token, User
+from kb.stamps import NO_STAMP
 from kb.workshop.drafts import Outcome
 
 
@@ -237,6 +241,22 @@ ACTIONS = {
     "snapshot": (in_source(evidence.store_snapshot, path="a.md", text="a"), EDITORS),
     "attach": (in_source(evidence.store_attachment, path="a.png", content=b"a"), EDITORS),
     "resolve": (in_space(evidence.resolve_references), EDITORS),
+    "store originals": (in_source(evidence.store_originals, texts={"a.md": "a"}), EDITORS),
+    "end evidence": (in_source(evidence.end_evidence, path="a.md"), EDITORS),
+    "point links": (in_source(imported.save_references), EDITORS),
+    "keep a page": (on("note", imported.set_left_source, has_left=False), EDITORS),
+    "stage again": (on("trashed", imported.stage_again), EDITORS),
+    "add pages in bulk": (
+        lambda a, w: new_pages.NewPages(actor=a.importing().within(w.plain), source=w.source),
+        EDITORS,
+    ),
+    "import a comment": (
+        lambda a, w: imported_comments.store_comment(
+            actor=a, artifact=w.note, key="k", body="Why?", stamp=NO_STAMP
+        ),
+        EDITORS,
+    ),
+    "make a private space": (in_source(private_spaces.restricted_part_of), EDITORS),
     "comment": (on("note", comments.post_comment, body="Why?"), PEOPLE | {"agent"}),
     "edit a contributor's comment": (
         on_comment(comments.edit_comment, base_version=1, body="How?"),
