@@ -65,8 +65,7 @@ class Snapshots:
             with transaction.atomic():
                 for text in batch:
                     self.of(text)
-        # A file that could not be read this time has not been removed.
-        present = to.part.texts.keys() | {skipped.path for skipped in to.part.skipped}
+        present = to.part.texts.keys() | to.part.unreadable(to.origin)
         for path, _, is_evidence in self._ids:
             if is_evidence and path not in present:
                 end_evidence(actor=to.actor, source=to.source, path=path)

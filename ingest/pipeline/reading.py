@@ -94,6 +94,12 @@ class Part:
         cleaner = Cleaner()
         self.skipped.append(Skipped(cleaner.text(path), cleaner.text(reason)))
 
+    def unreadable(self, origin: Origin) -> set[str]:
+        """Files that are there but gave nothing this time. They have not been removed."""
+        refused = {one.path for one in origin.skipped}
+        skipped = {one.path for one in self.skipped} - self.texts.keys()
+        return {path for path in skipped if path in origin.entries or path in refused}
+
     def count_secrets(self, path: str, secrets: int) -> None:
         if secrets:
             self.secrets[path] = max(secrets, self.secrets.get(path, 0))
@@ -189,13 +195,16 @@ class _Sorter:
                 self._add_page(part, item)
 
     def finish(self) -> None:
-        """A file may come before its owner."""
+        """A file, or the reason that it was skipped, may come before its owner."""
         restricted = self._reading.restricted
         for file in self._files:
             is_restricted = (
                 file.owner_key in restricted.pages or file.owner_key in restricted.evidence
             )
             (restricted if is_restricted else self._reading.open).files[file.path] = file
+        public = self._reading.open
+        restricted.skipped += [one for one in public.skipped if restricted.holds(one.path)]
+        public.skipped = [one for one in public.skipped if not restricted.holds(one.path)]
 
     def _add_evidence(self, part: Part, evidence: Evidence) -> None:
         cleaner = Cleaner()

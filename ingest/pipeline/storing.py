@@ -87,8 +87,7 @@ def _note_removals(
 ) -> None:
     if not history:
         return
-    # A file that could not be read this time has not been removed.
-    unreadable = {skipped.path for skipped in to.part.skipped} - to.part.texts.keys()
+    unreadable = to.part.unreadable(to.origin)
     for key in sorted(history.keys() - {stored_key(one.page.key) for one in placed}):
         if not history[key].is_undone:
             record = history[key].load()

@@ -21,6 +21,7 @@ from kb.models import (
     Citation,
     Link,
     Role,
+    SearchEntry,
     Snapshot,
     Source,
     Space,
@@ -120,6 +121,9 @@ def revert_evidence(changeset: ChangeSet) -> None:
         if not _readings_of(snapshot).filter(is_current=True).exists():
             _set_current(snapshot, True)
             _recheck_file(snapshot, snapshot.text)
+    # Undoing a promotion reopens its workshop item, and the evidence waits there again.
+    promoted = Source.objects.filter(staged_in__changes__changeset=changeset)
+    SearchEntry.objects.filter(snapshot__source__in=promoted).delete()
 
 
 def _set_current(snapshot: Snapshot, is_current: bool, ended_in: ChangeSet | None = None) -> None:

@@ -1,7 +1,7 @@
 import pytest
 from django.forms.models import model_to_dict
 
-from ingest.documents import Remark, Skipped, Version
+from ingest.documents import Format, Remark, Skipped, Version
 from ingest.pipeline import batches
 from kb.actions.artifacts import create_artifact
 from kb.actions.changesets import undo_changeset
@@ -286,13 +286,31 @@ def test_a_page_that_cannot_be_stored_stops_no_other(import_items, monkeypatch):
     assert (counts(run), page("Child").parent, page("A").body) == ((5, 0, 0), None, "")
 
 
-def test_a_reader_that_breaks_stores_nothing_and_quotes_nothing(import_items):
-    broken = document("B", targets=3)
+def test_a_reader_that_breaks_stores_nothing_and_quotes_nothing(import_files, monkeypatch):
+    def read(_files):
+        yield document("A")
+        raise ValueError("Private words")
 
-    with pytest.raises(InvalidInput, match=r"as Given \(TypeError\)"):
-        import_items(document("A"), broken)
+    broken = Format(name="broken", label="Broken", detect=bool, read=read)
+    monkeypatch.setattr("ingest.readers.formats.FORMATS", [broken])
+
+    with pytest.raises(InvalidInput, match=r"as Broken \(ValueError\)\. Nothing was stored\.$"):
+        import_files({"a.md": "A"})
 
     assert not Artifact.objects.exists()
+
+
+def test_a_page_in_the_sources_trash_is_removed_but_an_unreadable_file_is_not(import_items):
+    import_items(*map(document, "ABC"))
+
+    import_items(
+        document("A"),
+        Skipped("B.wiki", "It is in the trash."),
+        Skipped("C.wiki", "It is corrupt."),
+        files={"C.wiki": "?"},
+    )
+
+    assert (page("B").left_source, page("C").left_source) == (True, False)
 
 
 def test_a_page_added_in_bulk_is_what_adding_it_singly_gives(import_items, admin, space):
@@ -326,7 +344,7 @@ def test_a_batch_ends_early_when_its_pages_are_large():
         def report(self, *_):
             pass
 
-    sizes = [1] * 100 + [batches.MOST_BYTES] * 4
+    sizes = [1] * 200 + [batches.MOST_BYTES] * 4
 
     made = list(batches.in_batches("Writing", sizes, Quiet(), int))
 
