@@ -86,6 +86,10 @@ def _run(name: str, arguments: list[str]) -> None:
     gc.freeze()
     command = find_command(name)
     options = _parse(command, name, arguments)
+    if name == "ingest":
+        from kb.scrubbing.catalogue import load_in_background
+
+        load_in_background()
     with _database_for(name):
         command.execute(*options.pop("args", ()), **options)
         # `qcluster` returns as soon as it has started its workers.

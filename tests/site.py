@@ -46,6 +46,8 @@ class Site:
             "HOME": str(self.folder / "user"),
             "LOREWELL_HOME": str(self.home),
             "LOREWELL_CACHE": str(cache_folder()),
+            # Compiling the scrubber's rules again for each site would take seconds.
+            "KF_RULE_CACHE_DIR": str(Path.home() / ".cache" / "kingfisher" / "rule-cache"),
             "LOREWELL_FSYNC": "off",
             "LOREWELL_EMBEDDINGS": "off",
         }

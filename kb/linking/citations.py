@@ -1,5 +1,6 @@
 """Pinning citations to their sources, and the verdicts that need no judgement."""
 
+import re
 from collections.abc import Sequence
 
 from django.db.models import QuerySet
@@ -12,6 +13,8 @@ from kb.markup.references import Claim
 from kb.models import Artifact, Citation, Revision, Snapshot, Status, Verdict, Via
 
 PIN_FIELDS = ["cited_revision", "snapshot", "start", "end", "verdict"]
+_FOOTNOTE_MARKER = re.compile(r" ?\[\^[^\]\s]{1,50}\]")
+_REFERENCE_LINK = re.compile(r"(?<![\w\]])\[([^\[\]]{1,200})\]\[[^\[\]]{0,200}\]")
 
 
 def citations_of(revision: Revision) -> list[Citation]:
@@ -135,7 +138,10 @@ def pin_to_earlier_version(citation: Citation, page: Artifact) -> None:
 def _verdict_if_found(citation: Citation) -> Verdict:
     """A claim that repeats its quotation is supported by it. Any other takes judgement."""
     claim = _words(citation.claim)
-    is_verbatim = claim and claim in (_words(citation.quote), _words(inline_text(citation.quote)))
+    # A page shows a footnote's marker, and a reference link's label, as no words at all.
+    bare = _REFERENCE_LINK.sub(r"\1", _FOOTNOTE_MARKER.sub("", citation.quote))
+    forms = (citation.quote, inline_text(citation.quote), inline_text(bare))
+    is_verbatim = claim and claim in map(_words, forms)
     return Verdict.SUPPORTED if is_verbatim else Verdict.UNCLEAR
 
 

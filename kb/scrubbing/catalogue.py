@@ -4,6 +4,7 @@ Only its scanner is used. That runs in this process and never checks a token wit
 """
 
 import re
+import threading
 from collections.abc import Iterator
 from functools import cache
 
@@ -25,6 +26,7 @@ IGNORED_RULES = re.compile(
 # Many rules want a space or a quote after a token, and would miss one that ends a sentence.
 PROSE_PUNCTUATION = re.compile(rb"[)\]}<>,*&|!?]|[.:](?![\w/+-])")
 NAMED_AS_CREDENTIAL = re.compile(r"""(?i)(?:key|token|secret)["']?\s*[:=]\s*["']?$""")
+_LOADING = threading.Lock()
 
 
 def find_catalogued_secrets(text: str) -> Iterator[Secret]:
@@ -37,8 +39,18 @@ def find_catalogued_secrets(text: str) -> Iterator[Secret]:
             yield from sorted(secret for secret in found if _is_secret(text, secret))
 
 
-@cache
+def load_in_background() -> None:
+    """Loading the rules takes seconds the first time, and leaves Python free meanwhile."""
+    threading.Thread(target=_scanner).start()
+
+
 def _scanner() -> Scanner:
+    with _LOADING:
+        return _loaded_scanner()
+
+
+@cache
+def _loaded_scanner() -> Scanner:
     return Scanner()
 
 

@@ -74,7 +74,9 @@ class _Page:
 
     def _attributes(self, written: str) -> str:
         given = parse_attributes(written)
-        kept: dict[str, str] = {name: given[name] for name in ("href", "src", "alt") if name in given}
+        kept: dict[str, str] = {
+            name: given[name] for name in ("href", "src", "alt") if name in given
+        }
         if anchor := given.get("id") or given.get("name"):
             kept["id"] = anchor.replace("_", " ")
             self.draft.anchors.add(kept["id"])
