@@ -95,7 +95,8 @@ class _Flow:
 
     def add_block(self, markdown: str = "") -> None:
         """Without one, it only ends the paragraph."""
-        self.parts.append(markdown)
+        if markdown or (self.parts and isinstance(self.parts[-1], list)):
+            self.parts.append(markdown)
 
     def blocks(self) -> list[str]:
         return list(filter(None, (p if isinstance(p, str) else paragraph(p) for p in self.parts)))

@@ -8,8 +8,6 @@ from bs4 import Tag
 from ingest.readers.html.tree import attribute, shown_children
 from ingest.readers.writing import code_block
 
-fenced = code_block
-
 _LANGUAGE_ATTRIBUTES = ("data-language", "data-lang", "data-code-language")
 _IN_CLASS = re.compile(
     r"(?:^|[\s;])(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+|code-)"

@@ -35,11 +35,8 @@ class HtmlPage:
 
 
 def read_html_page(markup: str, *, without_rows: bool = False) -> HtmlPage:
-    page = parse_html(markup)
+    page = parse_html(_without_wrappers(markup))
     remove(page, _DECORATION)
-    # Newer exports wrap every block, and every row of a table.
-    for wrapper in page.select('div[style="display:contents"]'):
-        wrapper.unwrap()
     ids = {attribute(tag, "id") for tag in page.find_all(id=True)}
     if without_rows:
         remove(page, "table.collection-content")
@@ -53,6 +50,19 @@ def read_html_page(markup: str, *, without_rows: bool = False) -> HtmlPage:
     heading = page.select_one("h1.page-title")
     title = text_of(heading.extract() if heading else page.find("title"))
     return HtmlPage(title, text_of(page.select_one(".page-description")), properties, page)
+
+
+def _without_wrappers(markup: str) -> str:
+    """Newer exports wrap every block and table row. In a tree, unwrapping takes quadratic time."""
+    are_wrappers: list[bool] = []
+
+    def kept(found: re.Match[str]) -> str:
+        if found[0] == "</div>":
+            return "" if are_wrappers and are_wrappers.pop() else found[0]
+        are_wrappers.append('style="display:contents"' in found[0])
+        return "" if are_wrappers[-1] else found[0]
+
+    return re.sub(r"<div\b[^<>]*>|</div>", kept, markup)
 
 
 def _simplify(tag: Tag, names: list[str], ids: set[str]) -> None:
