@@ -1,21 +1,14 @@
 """Relative addresses in a source, and the files that they lead to."""
 
 import posixpath
-import re
 from urllib.parse import quote
 
-from kb.markup.wikilinks import parse_href
-
-_ADDRESS = re.compile(
-    r"(?:\]\(|^[ >]*\[[^\]\n]+\]:)\s*(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))"
-    r"|\b(?:href|src)\s*=\s*[\"']([^\"'<>]+)",
-    re.MULTILINE,
-)
+from kb.markup.wikilinks import ADDRESS, parse_href
 
 
 def linked_paths(body: str) -> set[str]:
     """What may be a relative link's path, found without parsing: examples in code count too."""
-    targets = (parse_href("".join(groups)) for groups in set(_ADDRESS.findall(body)))
+    targets = (parse_href("".join(groups)) for groups in set(ADDRESS.findall(body)))
     return {target.written for target in targets if target and target.key.startswith("path:")}
 
 

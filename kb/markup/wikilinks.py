@@ -11,6 +11,12 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 WIKILINK = re.compile(r"\[\[([^\[\]\n]{1,1200})\]\]")
+# The address of a Markdown or HTML link or image, in one of the groups.
+ADDRESS = re.compile(
+    r"(?:\]\(|^[ >]*\[[^\]\n^][^\]\n]*\]:)\s*(?:<([^<>\n]+)>|((?:[^\s()]|\([^\s()]*\))+))"
+    r"|\b(?:href|src)\s*=\s*[\"']([^\"'<>]+)",
+    re.MULTILINE,
+)
 _BY_ID = re.compile(r"(?:page|file|source|run):[A-Za-z0-9_-]+")
 # Another site, or one of this site's screens.
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|/(?:s|p|sources|changes)/[^.]*$")

@@ -5,7 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ingest.readers.addresses import is_within, joined
+from ingest.readers.addresses import is_within, joined, linked_paths
+from kb.markup.wikilinks import WIKILINK, parse_wikilink
 
 
 class Names:
@@ -14,6 +15,15 @@ class Names:
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in sorted(paths):
             self._by_name[_folded(posixpath.basename(path))].append(path)
+
+    def targets_in(self, text: str, page: str) -> dict[str, str]:
+        """A name that no file has is left out: it may be an alias, or a page of the space."""
+        names = {parse_wikilink(inside)[0].written for inside in WIKILINK.findall(text)}
+        return {
+            written: path
+            for written in sorted(filter(None, names | linked_paths(text)))
+            if (path := self.find(written, page) or self.find(written.partition("#")[0], page))
+        }
 
     def find(self, written: str, page: str) -> str | None:
         written = written.strip().replace("\\", "/")

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from ingest.documents import Document, Skipped, TextFile
-from ingest.readers.addresses import is_within, linked_paths
+from ingest.readers.addresses import is_within
 from ingest.readers.file_types import is_readable, is_rule_file
 from ingest.readers.frontmatter import split_frontmatter
 from ingest.readers.obsidian import syntax
@@ -19,7 +19,7 @@ from ingest.readers.repositories.sites import Site
 from ingest.readers.repositories.source_files import is_media
 from ingest.readers.repositories.tree import Tree
 from ingest.readers.texts import or_skipped, text_file
-from kb.markup.wikilinks import WIKILINK, parse_wikilink
+from kb.markup.wikilinks import WIKILINK
 
 _SETTINGS = re.compile(r"(?:^|/)\.obsidian/.*")
 _STRICT_LINE_BREAKS = re.compile(r'"strictLineBreaks"\s*:\s*true')
@@ -107,14 +107,8 @@ class _Vault:
         return tuple(tags.values())[:MAX_LABELS]
 
     def _targets(self, text: str, page: str) -> dict[str, str | None]:
-        """A name that no file has is left open: it may be an alias, or a page of the space."""
-        names = {parse_wikilink(inside)[0].written for inside in WIKILINK.findall(text)}
-        targets: dict[str, str | None] = {}
-        for written in sorted(filter(None, names | linked_paths(text))):
-            before_heading = written.partition("#")[0]
-            if path := self.names.find(written, page) or self.names.find(before_heading, page):
-                targets[written] = None if path in self.tree.ignored else path
-        return targets
+        found = self.names.targets_in(text, page).items()
+        return {written: None if path in self.tree.ignored else path for written, path in found}
 
 
 def _property_links(properties: dict[str, Any]) -> Iterator[dict[str, str]]:

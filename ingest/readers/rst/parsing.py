@@ -3,6 +3,7 @@
 import copy
 import html.entities
 import re
+from functools import cache
 
 from docutils import frontend, nodes, utils
 from docutils.parsers import rst
@@ -34,6 +35,8 @@ _TRANSFORMS = [
 ]
 # docutils' search for inline markup slows with the square of a line's length.
 MAX_LINE = 50_000
+# Characters that substitutions may add to a document.
+MAX_SUBSTITUTED = 500_000
 
 
 def parse(text: str, context: Context) -> nodes.document:
@@ -41,12 +44,12 @@ def parse(text: str, context: Context) -> nodes.document:
     if longest > MAX_LINE:
         raise InvalidInput(f"A line has more than {MAX_LINE:,} characters, the limit for reST.")
     settings = copy.copy(_SETTINGS)
-    # This also bounds what substitutions of substitutions can grow to.
     settings.line_length_limit = max(settings.line_length_limit, longest)
     settings.lorewell = context
     document = utils.new_document(context.path, settings)
     rst.Parser().parse(text, document)
     _define_characters(document, text)
+    _check_substitutions(document)
     document.transformer.add_transforms(_TRANSFORMS)
     document.transformer.apply_transforms()
     return document
@@ -58,3 +61,24 @@ def _define_characters(document: nodes.document, text: str) -> None:
         if character := html.entities.html5.get(f"{name};"):
             definition = nodes.substitution_definition("", character, names=[name])
             document.note_substitution_def(definition, name)
+
+
+def _check_substitutions(document: nodes.document) -> None:
+    """docutils measures them only as it expands them, which can take it hours."""
+    definitions = {name.lower(): node for name, node in document.substitution_defs.items()}
+    open_ones: set[str] = set()
+
+    def added_by(node: nodes.Node) -> int:
+        uses = node.findall(nodes.substitution_reference)
+        return sum(size_of(use["refname"].lower()) for use in uses)
+
+    @cache
+    def size_of(name: str) -> int:
+        if name in open_ones:
+            raise InvalidInput(f"The substitution |{name[:50]}| is defined by itself.")
+        open_ones.add(name)
+        node = definitions.get(name)
+        return 0 if node is None else 10 + len(node.astext()) + added_by(node)
+
+    if definitions and added_by(document) > MAX_SUBSTITUTED:
+        raise InvalidInput(f"Its substitutions come to more than {MAX_SUBSTITUTED:,} characters.")

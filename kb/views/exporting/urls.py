@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from kb.views.exporting.download import download_export
+
+urlpatterns = [path("s/<str:slug>/export.zip", download_export, name="export")]

@@ -1,0 +1,21 @@
+from django.http import HttpRequest
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_GET
+
+from kb.access import Actor, get_space
+from kb.exporting.archives import zipped
+from kb.exporting.files import Export
+from kb.views.base import screen
+from kb.views.streaming import StreamedResponse
+
+
+@screen
+@require_GET
+def download_export(request: HttpRequest, actor: Actor, slug: str) -> StreamedResponse:
+    space = get_space(actor, slug)
+    disposition = content_disposition_header(as_attachment=True, filename=f"{space.slug}.zip")
+    return StreamedResponse(
+        zipped(Export(actor, space).files()),
+        content_type="application/zip",
+        headers={"Content-Disposition": disposition or ""},
+    )

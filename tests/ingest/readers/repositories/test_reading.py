@@ -1,0 +1,62 @@
+from ingest.documents import FileVersion, Stamp
+from kb.models import Artifact, Attachment
+from tests.ingest.readers.reading import read_source
+
+
+def test_source_files_are_evidence_that_links_and_citations_reach(import_files):
+    readme = '# Shop\n\n[Code](src/pool.py) has 40.[^1]\n\n[^1]: [it](src/pool.py) "SIZE = 40"'
+
+    report = import_files({"README.md": readme, "src/pool.py": "SIZE = 40\n"}).report
+
+    head = Artifact.objects.get(title="Shop").head
+    assert (report["format"], report["pages"], report["evidence"]) == ("markdown", 1, 1)
+    assert head.links.get().snapshot == head.citations.get().snapshot is not None
+
+
+def test_what_is_ignored_or_holds_credentials_stays_out_even_if_linked(import_files):
+    files = {".gitignore": "*.log", "a.log": "x", ".env": "A=1", "a.md": "[a](a.log) [b](.env)"}
+
+    report = import_files(files).report
+
+    assert sorted(item["path"] for item in report["skipped"]) == [".env", "a.log"]
+    assert not Attachment.objects.exists()
+
+
+def test_gitignore_is_read_as_git_reads_it():
+    paths = ["build/a.md", "build/b.md", "x.md", "keep/x.md", "keep/y.md", "y.md", "tracked/x.md"]
+    rules = {
+        ".gitignore": "build/\r\n!build/b.md\r\nx.md\r\n\\\r\n",
+        "keep/.gitignore": "!x.md\n/y.md",
+    }
+    committed = {"tracked/x.md": [FileVersion(b"Text.", Stamp())]}
+
+    result = read_source(dict.fromkeys(paths, "Text.") | rules, histories=committed)
+
+    assert result.pages.keys() == {"keep/x.md", "y.md", "tracked/x.md"}
+    assert result.skipped.keys() == {"build", "x.md", "keep/y.md"}
+
+
+def test_generated_huge_and_binary_files_are_not_evidence():
+    result = read_source(
+        {
+            "main.go": "package main\r\n".encode("utf-16"),
+            "LICENSE": "Free.",
+            "yarn.lock": "x",
+            "dump.sql": "x\n" * 500_001,
+            "bundle.js": "x" * 20_001,
+            "tool": b"\x7fELF\0\0\1\2",
+            "logo.svg": "<svg/>",
+        }
+    )
+
+    assert {path: item.text for path, item in result.evidence.items()} == {
+        "LICENSE": "Free.",
+        "main.go": "package main\n",
+    }
+    assert result.skipped.keys() == {"yarn.lock", "dump.sql", "bundle.js"}
+
+
+def test_a_folder_of_notes_has_no_evidence():
+    result = read_source({"a.md": "# A\n\n[Data](data.yaml)", "data.yaml": "a: 1"})
+
+    assert (result.format, result.evidence, result.skipped) == ("markdown", {}, {})
