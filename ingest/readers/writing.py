@@ -50,6 +50,11 @@ def callout(tone: str, title: str, body: str) -> str:
     return quoted(f"[!{tone}] {title}".rstrip() + (f"\n\n{body}" if body.strip() else ""))
 
 
+def comment(text: str) -> str:
+    """Still in the page's source, and still not shown."""
+    return f"<!-- {re.sub('-(?=-)', '- ', text.strip())} -->"
+
+
 def pipe_table(header: list[str], rows: list[list[str]]) -> str:
     cells = [header, ["---"] * len(header), *rows]
     return "\n".join(

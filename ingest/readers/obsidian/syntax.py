@@ -23,7 +23,6 @@ _QUERIES = ("base", "query", "dataview", "dataviewjs", "tasks")
 
 
 def without_comments(text: str) -> str:
-    """They become HTML comments: still in the page's source, and still not shown."""
     return replace_outside_code(_COMMENT, _hidden, text)
 
 
@@ -56,10 +55,10 @@ def inline_tags(text: str) -> list[str]:
 
 
 def _hidden(match: re.Match[str], source: str) -> str:
-    words = " ".join(source.strip("%").split()).replace("--", "- -").replace("|", "\\|")
+    comment = writing.comment(" ".join(source.strip("%").split()).replace("|", "\\|"))
     rest_of_line = match.string[match.end() : match.end() + 200].partition("\n")[0]
     # A line that opens with a comment is read as raw HTML to its end.
-    return f"<span><!-- {words} --></span>" if rest_of_line.strip() else f"<!-- {words} -->"
+    return f"<span>{comment}</span>" if rest_of_line.strip() else comment
 
 
 def _marked(match: re.Match[str], source: str) -> str:

@@ -8,11 +8,14 @@ from functools import partial
 from ingest.documents import AttachedFile, Document, Evidence, Files, Item, Skipped, TextFile
 from ingest.readers.addresses import joined, linked_paths
 from ingest.readers.file_types import is_readable, is_rule_file
+from ingest.readers.ordering import in_reading_order
 from ingest.readers.reading import read_documents
 from ingest.readers.repositories import mkdocs, sphinx
+from ingest.readers.repositories.loose_files import is_page, unlinked_documents
 from ingest.readers.repositories.sites import Site
 from ingest.readers.repositories.source_files import holds_credentials, is_code, read_source_files
 from ingest.readers.repositories.tree import Tree, tree_of
+from ingest.readers.standalone import read_standalone
 from ingest.readers.texts import text_file
 
 ReadRest = Callable[[Tree, list[str]], Site]
@@ -42,21 +45,33 @@ def read_repository(files: Files, read_rest: ReadRest = read_plain) -> Iterator[
     pages = {result.key: result for result in results if isinstance(result, Document)}
     for site in sites:
         site.finish(pages)
+    yield from _with_other_files(tree, sites, list(pages.values()), shown_in)
 
-    kept = {path for site in sites for path in (*site.inclusions.used, *site.evidence)}
-    kept |= tree.paths if any(map(is_code, tree.paths)) else set()
-    not_pages = kept - {path for site in sites for path in site.paths} | shown_in.keys()
-    # What each link to one of these files should open instead of a copy of the file.
-    stand_ins: dict[str, str | None] = dict.fromkeys(tree.ignored)
-    for item in read_source_files(files, sorted(not_pages)):
+
+def _with_other_files(
+    tree: Tree, sites: list[Site], pages: list[Document], shown_in: dict[str, str]
+) -> Iterator[Item]:
+    attached = {path for site in sites for path in site.attached}
+    yield from (AttachedFile(path=p, load=partial(tree.files.read, p)) for p in sorted(attached))
+    others = tree.paths - attached - {path for site in sites for path in site.paths}
+    has_code = any(map(is_code, tree.paths))
+    loose = unlinked_documents(others, pages)
+    is_among_code = has_code or any(site.is_published for site in sites)
+    documents = {path for path in loose if is_page(path, is_among_code=is_among_code)}
+    named = {path for site in sites for path in (*site.inclusions.used, *site.evidence)}
+    evidence = (others if has_code else others & (loose | named)) - documents
+
+    # What a link to one of these files opens, in place of a copy of the file.
+    stand_ins: dict[str, str | None] = {**dict.fromkeys(tree.ignored), **shown_in}
+    for item in read_source_files(tree.files, sorted(evidence | shown_in.keys())):
         yield item
         if isinstance(item, Evidence):
-            stand_ins[item.path] = shown_in.get(item.path, item.key)
+            stand_ins.setdefault(item.path, item.key)
         elif holds_credentials(item.path):
             stand_ins[item.path] = None
-    for path in (path for site in sites for path in site.attached):
-        yield AttachedFile(path=path, load=partial(files.read, path))
-    yield from (_with_stand_ins(page, stand_ins) for page in pages.values())
+    yield from (_with_stand_ins(page, stand_ins) for page in pages)
+    for path in in_reading_order(documents, {}):
+        yield from read_standalone(tree.files, path)
 
 
 def _sites(tree: Tree, read_rest: ReadRest) -> list[Site]:

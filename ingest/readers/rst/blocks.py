@@ -11,7 +11,7 @@ from ingest.readers.rst.inlines import Inlines, note_label, plain_text
 from ingest.readers.rst.nodes import Callout, Described, Toctree, Unconverted, Verbatim
 from ingest.readers.rst.tables import table_markdown
 
-_UNSEEN = (nodes.comment, nodes.target, nodes.substitution_definition, nodes.pending, nodes.label)
+_UNSEEN = (nodes.target, nodes.substitution_definition, nodes.pending, nodes.label)
 # docutils quotes the source in these complaints, but converts it all the same.
 _HARMLESS = ("Title underline too short", "Title overline too short")
 
@@ -20,10 +20,13 @@ class Blocks:
     def __init__(self, inlines: Inlines, *, level: int) -> None:
         self.inlines = inlines
         self.level = level
+        # For code that names none; the `highlight` directive sets it.
+        self.language = ""
         self._writers: dict[type, Callable[[Any], str]] = {
             nodes.section: self._section,
             nodes.paragraph: self._paragraph,
             nodes.attribution: lambda node: f"— {self._paragraph(node)}",
+            nodes.comment: self._comment,
             nodes.transition: lambda _: "***",
             nodes.block_quote: self._quotation,
             nodes.line_block: self._lines,
@@ -79,13 +82,17 @@ class Blocks:
         text = self.inlines.line(node.children).strip()
         return f"**{text}**" if text and "**" not in text else text
 
+    def _comment(self, node: nodes.comment) -> str:
+        self.language = node.get("language", self.language)
+        return writing.comment(node.astext()) if node.astext().strip() else ""
+
     def _quotation(self, node: nodes.block_quote) -> str:
         text = self.write(node.children)
         return writing.quoted(text) if text else ""
 
     def _code(self, node: nodes.Element) -> str:
         language = "pycon" if isinstance(node, nodes.doctest_block) else node.get("language", "")
-        return writing.code_block(node.get("code") or plain_text(node), language)
+        return writing.code_block(node.get("code") or plain_text(node), language or self.language)
 
     def _lines(self, node: nodes.line_block) -> str:
         return "<br>\n".join(map(self._paragraph, node.findall(nodes.line)))

@@ -71,7 +71,7 @@ def _code(call: Call) -> list[nodes.Node]:
     takes_language = call.name in ("code", "code-block", "sourcecode")
     language = head.pop(0).strip() if head and takes_language else _LANGUAGES.get(call.name)
     code = textwrap.dedent("\n".join([*head, *call.content]))
-    block = nodes.literal_block(language=language or call.context.language, code=code)
+    block = nodes.literal_block(language=language or "", code=code)
     return [*_anchor(call), *call.lead_in(call.options.get("caption", "")), block]
 
 
@@ -127,8 +127,7 @@ def _credit(call: Call) -> list[nodes.Node]:
 
 
 def _set_language(call: Call) -> list[nodes.Node]:
-    call.context.language = call.argument
-    return []
+    return [nodes.comment(language=call.argument)]
 
 
 def _set_default_role(call: Call) -> list[nodes.Node]:

@@ -49,7 +49,6 @@ class Reference:
 class Context:
     path: str
     include: Include | None = None
-    language: str = ""
     default_role: str = ""
     module: str = ""
     enclosing: str = ""

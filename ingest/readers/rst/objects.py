@@ -26,7 +26,8 @@ def describe(call: Call) -> list[nodes.Node]:
     context = call.context
     signatures = [line.strip() for line in "\n".join(call.head).replace("\\\n", " ").split("\n")]
     names = [name for signature in signatures for name in _names(call, signature)]
-    described = Described(signatures=signatures, objects=names)
+    is_indexed = not {"noindex", "no-index"} & call.options.keys()
+    described = Described(signatures=signatures, objects=names if is_indexed else [])
     details = [f"{key}: {call.options[key]}" for key in ("type", "value") if key in call.options]
     details += [f"default: {call.options['default']}"] if "default" in call.options else []
     described += [nodes.paragraph("", "", *call.inline(line)) for line in details]

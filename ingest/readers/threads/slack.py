@@ -2,12 +2,12 @@
 
 import posixpath
 import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ingest.documents import Evidence, Files, Item, Skipped
-from ingest.readers.prose import one_line, shorten
 from ingest.readers.threads.posts import thread_evidence
 from ingest.readers.threads.records import Record, read_records, text_at
 from ingest.readers.threads.slack_messages import Directory, date_of
@@ -90,7 +90,7 @@ def _read_channel(
     for path in paths:
         try:
             for index, message in enumerate(read_records(files, path)):
-                directory.add_person(text_at(message, "user"), message.get("user_profile"))
+                directory.learn_from(message)
                 # Exports for compliance log each edit and deletion beside the message itself.
                 if message.get("subtype") not in ("message_changed", "message_deleted"):
                     messages[text_at(message, "ts") or f"{path}#{index}"] = message
@@ -119,12 +119,16 @@ def _evidence(
 ) -> Iterator[Evidence]:
     posts = [directory.post(message) for message in messages]
     day = f"{posts[0].date:%Y-%m-%d}" if posts[0].date else "undated"
-    subject = shorten(one_line(posts[0].text), _LONGEST_SUBJECT) or "a thread"
+    # Whole words only: half of a secret would get past the scrubber.
+    opening = posts[0].text[:1000]
+    subject = textwrap.shorten(
+        opening, _LONGEST_SUBJECT, placeholder="…", break_long_words=False, break_on_hyphens=False
+    )
     file_name = day if name == day else f"{day} thread {re.sub(r'[^0-9.]', '', name)}"
     yield from thread_evidence(
         key=f"{channel.key}/{name}",
         path=f"{folder}/{file_name}",
-        title=f"{channel.label}, {day}" + ("" if name == day else f": {subject}"),
+        title=f"{channel.label}, {day}" + (f": {subject}" if subject and name != day else ""),
         facts=[],
         posts=posts,
         is_restricted=channel.is_restricted,

@@ -23,11 +23,20 @@ class Directory:
     def add_person(self, user_id: str, profile: Any) -> None:
         if user_id and (name := text_at(profile, *_PERSON)):
             self.people.setdefault(user_id, name)
+            self.people.setdefault(text_at(profile, "profile.bot_id") or user_id, name)
+
+    def learn_from(self, message: Record) -> None:
+        """Guests are in no list of people, and old bots are named only when they are added."""
+        self.add_person(text_at(message, "user"), message.get("user_profile"))
+        added = message.get("subtype") == "bot_add" and _REFERENCE.search(text_at(message, "text"))
+        if added:
+            self.add_person(text_at(message, "bot_id"), {"name": added[2]})
 
     def post(self, message: Record) -> Post:
         user = text_at(message, "user", "comment.user")
         other = text_at(message, "username", "bot_profile.name")
-        author = self.people.get(user) or other or user or text_at(message, "bot_id") or "Unknown"
+        bot = text_at(message, "bot_id")
+        author = self.people.get(user) or other or user or self.people.get(bot, bot) or "Unknown"
         parts = [text_at(message, "text", "comment.comment")]
         # Where there are blocks, `text` is the same in short, or only a notice for a phone.
         blocks = records_in(message.get("blocks"))

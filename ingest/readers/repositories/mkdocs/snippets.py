@@ -3,10 +3,11 @@
 import posixpath
 import re
 import textwrap
+from bisect import bisect
 from dataclasses import dataclass, field
 
 from ingest.decoding import MAX_CHARACTERS
-from ingest.readers.addresses import joined
+from ingest.readers.addresses import address_between, joined
 from ingest.readers.frontmatter import split_frontmatter
 from ingest.readers.placeholders import block_placeholder
 from ingest.readers.repositories.sites import Inclusions
@@ -45,12 +46,14 @@ class Snippets:
         if not _SNIPPET.search(text):
             return text
         in_code = code_lines(text)
+        starts = [line.start() for line in re.finditer("^", text, re.MULTILINE)]
 
         def expand(match: re.Match[str]) -> str:
-            parts = [self._part(match, name, chain) for name in _names_in(match)]
+            is_code = bisect(starts, match.start()) - 1 in in_code
+            parts = [self._part(match, name, chain, is_code) for name in _names_in(match)]
             if None not in parts:
                 return textwrap.indent("\n".join(filter(None, parts)), match["margin"], bool)
-            if text.count("\n", 0, match.start()) in in_code:
+            if is_code:
                 return match[0]
             self.unconverted.append("snippet")
             shown = [*filter(None, parts), block_placeholder("snippet", match[0].strip())]
@@ -58,7 +61,9 @@ class Snippets:
 
         return _SNIPPET.sub(expand, text)
 
-    def _part(self, match: re.Match[str], name: str, chain: tuple[str, ...]) -> str | None:
+    def _part(
+        self, match: re.Match[str], name: str, chain: tuple[str, ...], is_code: bool
+    ) -> str | None:
         written, _, selector = name.partition(":")
         beside = posixpath.dirname(chain[-1] if chain else self.page)
         folders = [beside, *self.folders] if match["plugin"] else [*self.folders, beside]
@@ -66,6 +71,8 @@ class Snippets:
         is_too_much = len(self.sources) >= MAX_INCLUDES or self._characters > MAX_CHARACTERS
         if not file or file.path in chain or len(chain) > _MAX_DEPTH or is_too_much:
             return None
+        if file.path.lower().endswith(".svg") and not is_code:
+            return f"![]({address_between(self.page, file.path)})"
         options = dict(re.findall(r"\b(start|end)=[\"'](.*?)[\"']", match["options"] or ""))
         text = _selected(file.text, selector, options)
         if text is None or (file.path == self.page and text == file.text):

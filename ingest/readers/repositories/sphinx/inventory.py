@@ -111,14 +111,19 @@ class Inventory:
 
     def _object_names(self, reference: Reference) -> list[str]:
         name = reference.target.lstrip("~.").removesuffix("()")
+        names = self._full_names(name, reference)
+        # Autodoc would list a member under its class, so the class is the nearest thing here.
+        owner = name.rpartition(".")[0]
+        is_member = owner.rpartition(".")[2][:1].isupper()
+        return names + self._full_names(owner, reference) if is_member else names
+
+    def _full_names(self, name: str, reference: Reference) -> list[str]:
         scopes = reference.scope.split(".")
         names = [".".join([*scopes[:depth], name]) for depth in range(len(scopes), -1, -1)]
         if reference.target.lstrip("~").startswith("."):
             ends = self._objects_by_end.get(name.rpartition(".")[2], [])
             names += [full for full in ends if full.endswith(f".{name}")]
-        # Autodoc would list a member under its class, so the class is the nearest thing here.
-        owners = [full.rpartition(".")[0] for full in names if "." in name]
-        return names + [owner for owner in owners if owner.rpartition(".")[2][:1].isupper()]
+        return names
 
     def _shortcut(self, reference: Reference) -> str:
         """A role from conf.py's `extlinks`, such as :issue:."""

@@ -52,14 +52,14 @@ class Header:
 
     def as_table(self) -> str:
         """For the top of the page, where its addresses and numbers become links."""
-        rows = [".. list-table::", ""]
+        rows = [".. list-table::", "   :header-rows: 1", ""]
         for name, value in self.values.items():
             if name.lower() in _RELATIONS:
                 value = re.sub(r"(?<![\w`])\d{1,6}\b", rf":{self.series.lower()}:`\g<0>`", value)
-            if value and name != self.series and name.lower() != "title":
+            if value and name.lower() != "title":
                 # The escaped space keeps "A. Author" from starting a list.
                 rows += [f"   * - {name}", f"     - \\ {value}"]
-        return "\n".join(rows) if len(rows) > 2 else ""
+        return "\n".join(rows) if len(rows) > 5 else ""
 
 
 def split_header(text: str) -> tuple[Header | None, str]:

@@ -74,7 +74,7 @@ def test_links_resolve_by_name_or_path_in_any_case():
         ("![[Books.base#All]]", "[[Books.base#All]] `Not converted (base view)`"),
         (
             "```dataview\nLIST\n```",
-            "> [!note] Not converted: dataview block\n> ```\n> LIST\n> ```\n>",
+            "> [!note] Not converted: dataview block\n> ```\n> LIST\n> ```\n",
         ),
         ("`==a== %%b%%`\n\n```\n![[Plan]]\nx ^id\n```",) * 2,
         ("| a |\n|---|\n| [x] `a\\|b` [[Plan\\|c]] |",) * 2,

@@ -26,6 +26,7 @@ plugins:
     "docs/guide/a.md": "# A",
     "docs/guide/b.md": "Untitled.",
     "docs/drafts/x.md": "Draft.",
+    "docs/plan.svg": "<svg/>",
     "NOTES.md": "Shared [notes](docs/about.md).",
     "run.py": "a = 1\n# --8<-- [start:b]\nb = 2\n# --8<-- [end:b]\n",
 }
@@ -72,6 +73,7 @@ def test_the_nav_gives_the_tree_and_its_order():
         ('``` { .py title="a.py" }\nx\n```', "**a.py**\n```py\nx\n```"),
         ("```\n!!! note\n```\n\n    !!! note\n\n`[a](b){ .c }`",) * 2,
         ('```py\n--8<-- "run.py:b"\n```', "```py\nb = 2\n```"),
+        ('--8<-- "docs/plan.svg"', "![](../plan.svg)"),
         ("--8<--\nrun.py:1:1\n;skipped.md\nrun.py:3:3\n--8<--", "a = 1\nb = 2"),
         ('{% include-markdown "../../NOTES.md" end=" [" %}', "Shared"),
     ],

@@ -60,3 +60,13 @@ def test_a_folder_of_notes_has_no_evidence():
     result = read_source({"a.md": "# A\n\n[Data](data.yaml)", "data.yaml": "a: 1"})
 
     assert (result.format, result.evidence, result.skipped) == ("markdown", {}, {})
+
+
+def test_documents_that_no_page_links_to_come_in_too():
+    page = "<html><title>T</title><body><p>Text.</p></body></html>"
+    files = {"a.md": "[b](b.html)", "b.html": page, "c.html": page, "d.txt": "Minutes."}
+
+    notes, code = read_source(files), read_source(files | {"e.py": "1"})
+
+    assert (list(notes.pages), list(notes.evidence)) == (["a.md", "c.html"], ["d.txt"])
+    assert (list(code.pages), len(code.evidence)) == (["a.md"], 4)

@@ -33,7 +33,7 @@ from kb.markup.render import Surroundings, render
         ("-a, --all  Everything.", "- `-a, --all`: Everything."),
         ("| One\n| Two", "One<br>\nTwo"),
         (">>> 1\n1", "```pycon\n>>> 1\n1\n```"),
-        (".. a comment\n\n.. contents::\n\nText", "Text"),
+        (".. a comment\n\n.. contents::\n\nText", "<!-- a comment -->\n\nText"),
         (".. highlight:: c\n\n::\n\n  x;", "```c\nx;\n```"),
         (".. code-block:: sh\n  :caption: Run\n  :odd: 1\n\n  ls", "**Run**\n\n```sh\nls\n```"),
         (".. Note:: Start\n   goes on.\n\n   More.", "> [!note]\n>\n> Start goes on.\n>\n> More."),
