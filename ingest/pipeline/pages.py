@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from django.db import transaction
+from django.db.models import Min
 
 from ingest.documents import Document, Remark
 from ingest.models import ImportedPage
@@ -175,8 +176,9 @@ class PageWriter:
             set_left_source(actor=actor, artifact_id=page.pk, has_left=False)
         if page.path != document.path:
             set_source_path(actor=actor, artifact_id=page.pk, path=document.path)
-        is_moved = (before.parent_key, before.position) != (wanted.parent_key, wanted.position)
-        if is_moved or was_trashed:
+        # A new order among its siblings does not fetch back a page that someone moved away.
+        is_reordered = before.position != wanted.position and page.parent_id == parent_id
+        if before.parent_key != wanted.parent_key or is_reordered or was_trashed:
             self._move(page, parent_id, wanted.position)
         if before.content != wanted.content:
             with self._unless_rejected(page):
@@ -284,7 +286,10 @@ class PageWriter:
         if before and stays and before.position > last:
             position = before.position
         elif not siblings and siblings not in self._last_positions:
-            position = next_position(self.source.space_id, None)
+            # Just before the source's other top pages, or else after all that the space has.
+            tops = self.source.artifacts.filter(parent=None, trashed_at=None)
+            first = tops.aggregate(first=Min("position"))["first"]
+            position = next_position(self.source.space_id, None) if first is None else first - 1
         else:
             position = last + (1 if self._history else _POSITION_GAP)
         self._last_positions[siblings] = position

@@ -21,6 +21,9 @@ from kb.markup.managed_block import without_block
 
 logger = logging.getLogger(__name__)
 
+# PostgreSQL cannot index a much longer one.
+_LONGEST_PATH_BYTES = 2_000
+
 
 @dataclass(frozen=True, slots=True)
 class Text:
@@ -258,10 +261,11 @@ class _Sorter:
     def _text(self, part: Part, content: Evidence) -> Text:
         """Different texts that claim one path are numbered."""
         sha256 = hashlib.sha256(content.text.encode()).hexdigest()
-        path, number = content.path, 1
+        wanted = content.path.encode()[:_LONGEST_PATH_BYTES].decode(errors="ignore")
+        path, number = wanted, 1
         while path in part.texts and part.texts[path].sha256 != sha256:
             number += 1
-            path = f"{content.path}#{number}"
+            path = f"{wanted}#{number}"
         if path not in part.texts:
             part.texts[path] = Text(path, sha256, spool(self._file, content))
         return part.texts[path]

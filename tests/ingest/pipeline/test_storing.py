@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from django.forms.models import model_to_dict
 
@@ -6,6 +8,7 @@ from ingest.pipeline import batches
 from kb.actions.artifacts import create_artifact
 from kb.actions.changesets import undo_changeset
 from kb.actions.comments import delete_comment, post_comment
+from kb.actions.tree import move_artifact
 from kb.errors import InvalidInput
 from kb.models import Artifact, AuditEvent, Comment, Notification, SearchEntry, Source, User
 from kb.tree import in_reading_order
@@ -351,3 +354,34 @@ def test_a_batch_ends_early_when_its_pages_are_large():
     assert [size for batch in made for size in batch] == sizes
     assert (len(made[0]), max(map(len, made))) == (1, batches.MOST_ITEMS)
     assert max(map(sum, made)) <= 2 * batches.MOST_BYTES
+
+
+def test_a_new_first_page_moves_no_other(import_items, space):
+    import_items(*map(document, "BCD"))
+
+    run = import_items(*map(document, "ABCD"))
+
+    assert [change.artifact.title for change in run.job.changeset.changes.all()] == ["A"]
+    assert [one.title for one in in_reading_order(space.pk, space.artifacts.all())] == list("ABCD")
+
+
+def test_a_new_order_leaves_a_page_where_someone_moved_it(import_items, admin):
+    import_items(*map(document, "ABC"))
+    move_artifact(actor=admin, artifact_id=page("A").pk, parent_id=page("C").pk)
+
+    import_items(*map(document, "BCA"))
+
+    assert page("A").parent == page("C")
+
+
+def test_a_path_too_long_to_index_costs_no_page(import_items):
+    title = "".join(random.Random(1).choices([chr(0x4E00 + n) for n in range(9000)], k=1500))
+
+    assert counts(import_items(document(title, "Words."))) == (1, 0, 0)
+
+
+@pytest.mark.parametrize("quote", ["It is 40 [^3].", "It is [40][pool]."])
+def test_a_claim_that_repeats_its_quotation_as_shown_is_supported(import_items, quote):
+    import_items(document("A", f'It is 40.[^1]\n\n[^1]: [[B]] "{quote}"'), document("B", quote))
+
+    assert page("A").head.citations.get().verdict == "supported"
