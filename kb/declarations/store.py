@@ -7,6 +7,7 @@ register_text("kb.Revision", f"{_CONTENT} summary", Treatment.REWRITE)
 register_text("kb.Source", "name locator", Treatment.REWRITE)
 register_text("kb.Snapshot", "path text", Treatment.REWRITE)
 register_text("kb.Attachment", "path file", Treatment.REWRITE)
+register_text("kb.SavedQuestion", "text", Treatment.REWRITE)
 
 register_text("kb.Artifact", "names", Treatment.REBUILD)
 register_text("kb.Attachment", "names", Treatment.REBUILD)

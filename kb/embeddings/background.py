@@ -7,19 +7,17 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from django.core.cache import cache
 from django.db import connection
 
 from kb.embeddings.choice import current_embedder
 from kb.embeddings.embedder import Embedder, ModelUnavailable
-from kb.embeddings.filling import fill_space, waiting_entries
+from kb.embeddings.failures import last_failure, remember_failure
+from kb.embeddings.filling import embedding_lock, fill_space, waiting_entries
 from kb.embeddings.waking import queue_a_turn
-from kb.locks import session_lock
 
 logger = logging.getLogger(__name__)
 
 SECONDS_PER_TURN = 20
-_SECONDS_AFTER_FAILURE = 300
 _LOWEST_PRIORITY = 19
 
 
@@ -39,11 +37,6 @@ def take_a_turn() -> None:
             queue_a_turn()
 
 
-def last_failure(embedder: Embedder) -> str:
-    """Why the model could not be used in the last few minutes, if it could not."""
-    return str(cache.get(f"embedding-failure:{embedder.key}", ""))
-
-
 def _fill_politely(embedder: Embedder) -> bool:
     # Only on Linux is priority a thread's own. A process could not raise its priority again.
     if sys.platform == "linux":
@@ -52,7 +45,7 @@ def _fill_politely(embedder: Embedder) -> bool:
         return _fill_for_a_while(embedder)
     except ModelUnavailable as error:
         logger.warning("%s Search is by keyword meanwhile.", error)
-        cache.set(f"embedding-failure:{embedder.key}", str(error), _SECONDS_AFTER_FAILURE)
+        remember_failure(embedder, error)
         return False
     finally:
         connection.close()
@@ -64,7 +57,7 @@ def _fill_for_a_while(embedder: Embedder) -> bool:
     spaces = set(waiting_entries(embedder).values_list("space_id", flat=True).distinct())
     # A page just written in one space does not wait for another space's backlog.
     for space_id in sorted(spaces, key=lambda pk: waiting_entries(embedder, pk).count()):
-        with session_lock("embedding", space_id, wait=False) as is_held:
+        with embedding_lock(space_id, wait=False) as is_held:
             if is_held and not fill_space(embedder, space_id, deadline=deadline):
                 return True
     return False

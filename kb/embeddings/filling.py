@@ -3,15 +3,18 @@
 import math
 import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from itertools import islice
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 
 from kb.embeddings.choice import current_embedder
-from kb.embeddings.embedder import Embedder, Vectors
+from kb.embeddings.embedder import Embedder, ModelUnavailable, Vectors
+from kb.embeddings.failures import remember_failure
 from kb.embeddings.graphs import keep_graphs
+from kb.jobs.progress import Listener
 from kb.locks import session_lock
 from kb.models import Passage, SearchEntry, Vector
 from kb.search.passages import text_to_embed
@@ -51,21 +54,30 @@ def waiting_entries(embedder: Embedder, space_id: int | None = None) -> QuerySet
     return entries if space_id is None else entries.filter(space_id=space_id)
 
 
-def embed_now(space_id: int, report: Callable[[str, int, int], None] | None = None) -> int:
-    """For a command: fills the space on every core, and says how many pages it embedded."""
+def embed_now(space_id: int, report: Listener | None = None) -> str:
+    """For a command: fills the space on every core. Gives the reason if the model fails."""
     embedder = current_embedder()
     waiting = waiting_entries(embedder, space_id).count() if embedder else 0
     if embedder is None or not waiting:
-        return 0
+        return ""
 
     def tell() -> None:
         if report:
             left = waiting_entries(embedder, space_id).count()
             report("Embedding pages", max(waiting - left, 0), waiting)
 
-    with session_lock("embedding", space_id, wait=True):
-        fill_space(embedder, space_id, threads=os.cpu_count() or 1, after_round=tell)
-    return waiting
+    try:
+        with embedding_lock(space_id, wait=True):
+            fill_space(embedder, space_id, threads=os.cpu_count() or 1, after_round=tell)
+    except ModelUnavailable as error:
+        remember_failure(embedder, error)
+        return str(error)
+    return ""
+
+
+def embedding_lock(space_id: int, *, wait: bool) -> AbstractContextManager[bool]:
+    """Not the lock of the space's jobs, which a long backlog would keep from imports."""
+    return session_lock("embedding", space_id, wait=wait)
 
 
 def fill_space(
@@ -122,7 +134,7 @@ def _store(
     embedder: Embedder,
     space_id: int,
     is_evidence: bool,
-    passage_ids: Sequence[int],
+    passage_ids: list[int],
     vectors: Vectors,
 ) -> None:
     literals = [as_literal(vector) for vector in vectors]

@@ -9,6 +9,7 @@ from kb.models.invitations import Invitation
 from kb.models.jobs import Job
 from kb.models.links import Citation, Link, Verdict
 from kb.models.proposals import Proposal, Rejection
+from kb.models.questions import SavedQuestion
 from kb.models.search import Passage, PostingList, SearchEntry, Vector
 from kb.models.sign_in import CacheEntry, Identity, PasswordLink
 
@@ -35,6 +36,7 @@ __all__ = [
     "Rejection",
     "Revision",
     "Role",
+    "SavedQuestion",
     "SearchEntry",
     "SetupLink",
     "Snapshot",

@@ -76,7 +76,8 @@ def _texts(index: Index, passages: Numbers, is_settled: Mask) -> Iterator[tuple[
         batch = batch[~is_settled[index.owners[batch]]]
         pages = {int(index.entry_ids[page]): int(page) for page in index.owners[batch]}
         labels = SearchEntry.objects.filter(pk__in=pages)
-        for pk, *texts in labels.values_list("pk", "title", "description", "aliases", "tags"):
-            yield from ((pages[pk], text) for text in [*texts[:2], *texts[2], *texts[3]])
+        for entry in labels.only("title", "description", "aliases", "tags"):
+            texts = [entry.title, entry.description, *entry.aliases, *entry.tags]
+            yield from ((pages[entry.pk], text) for text in texts)
         for slot, passage in read_passages(index, batch).items():
             yield from ((int(index.owners[slot]), text) for text in passage)

@@ -5,22 +5,22 @@ The second half of "where did the author of X study?" stands on a page that has 
 question's rare words. The page about X says who that is.
 """
 
-import math
-from collections.abc import Iterator, Mapping, Set
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from kb.search.bm25 import TermScores, add_up
 from kb.search.index import Index, Mask, Scores, Standing
-from kb.search.names import proper_names
+from kb.search.mentions import NO_MENTIONS, MentionFinder, Mentions
+from kb.search.names import is_particular, proper_names
+from kb.search.ordering import among
 from kb.search.segments import Numbers
-from kb.search.terms import smallest_terms, term_number, title_key
+from kb.search.terms import smallest_terms, title_key
 
 SEEDS = 3
 PASSAGES_PER_SEED = 2
-NAMES_PER_SEED = 30
+MOST_NAMES = 30
 
 # Each is multiplied by the name's rarity, which runs from 0 to 1.
 NAMED_BY_QUESTION = 0.5
@@ -34,7 +34,8 @@ LOWER_CASE = 0.25
 # words that the seed lacks.
 FOR_THE_LINK = 0.7
 FOR_THE_REST = 1.0
-RARITY_POWER = 1.0
+# What is left of a lift whose seed has no rare name from the question, and may be a guess.
+UNANCHORED = 0.3
 
 
 class Lift(NamedTuple):
@@ -43,64 +44,56 @@ class Lift(NamedTuple):
     name: str
 
 
-class _Mentions(NamedTuple):
-    pages: Numbers
-    rarity: float
-
-
-@dataclass
 class Hop:
-    index: Index
-    allowed: Mask
-    language: str
-    terms: Mapping[str, TermScores]
-    # By page, the strongest lift and its amount, to say why it was found.
-    _links: list[tuple[Lift, Numbers, Scores]] = field(default_factory=list)
-    _known: dict[str, _Mentions] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self._is_entity = self.index.having(Standing.ENTITY)
-        # An entity page repeats its sources, so it would make each name look more common.
-        self._is_source = self.index.pages.is_live & ~self._is_entity
-        self._sources = int(np.count_nonzero(self._is_source))
+    def __init__(
+        self, index: Index, allowed: Mask, language: str, terms: Mapping[str, TermScores]
+    ) -> None:
+        self._index, self._allowed, self._language, self._terms = index, allowed, language, terms
+        self._is_entity = index.having(Standing.ENTITY)
+        self._mentions = MentionFinder(index, language)
+        self._anchors: list[Mentions] = []
+        self._links: list[tuple[Lift, Numbers, Scores]] = []
 
     def named_by(self, question: str) -> tuple[Scores, Scores]:
         """What pages gain for being named, and for using another name of an entity that is."""
-        named, renamed = np.zeros((2, len(self.index)), np.float32)
-        for name, is_proper in self.index.names.used_in(question):
-            pages, mentions = self._called(name), self._mentions(name)
+        named, renamed = np.zeros((2, len(self._index)), np.float32)
+        self._anchors = [self._mentions.of(name) for name in proper_names(question)]
+        for name, is_proper in list(self._index.names.used_in(question))[:MOST_NAMES]:
+            pages, mentions = self._called(name), self._mentions.of(name)
             weight = NAMED_BY_QUESTION * mentions.rarity * (1 if is_proper else LOWER_CASE)
             named[pages] = np.maximum(named[pages], weight)
+            if is_proper or " " in name:
+                self._anchors.append(mentions)
             for entity in pages[self._is_entity[pages]]:
-                everywhere = self._entity_mentions(entity)
-                others = np.setdiff1d(everywhere.pages, mentions.pages)
+                everywhere = self._mentions.of_entity(entity)
+                others = np.setdiff1d(everywhere.pages, mentions.pages, assume_unique=True)
                 renamed[others] = np.maximum(renamed[others], OTHER_NAME * everywhere.rarity)
-        return named, renamed * self.allowed
+        return named, renamed * self._allowed
 
     def lifts(self, scores: Scores, seeds: Mapping[int, str]) -> Scores:
         """`seeds` has the text that matched in each of the best pages."""
-        lifts = np.zeros(len(self.index), np.float32)
-        kept = {}
+        lifts = np.zeros(len(self._index), np.float32)
+        kept = np.zeros(len(self._index), np.float32)
         best = max((scores[seed] for seed in seeds), default=1)
         for seed, text in seeds.items():
-            lacking = {term: one for term, one in self.terms.items() if seed not in one.slots}
-            rest = add_up(self.index.pages, lacking) * (self.allowed & self._is_source)
-            fit = FOR_THE_LINK + FOR_THE_REST * rest / max(rest.max(), 1e-9)
-            strength, highest = (scores[seed] / best) ** 2, 0.0
-            for name, reached, weight in self._links_from(seed, text):
-                pages = reached[self.allowed[reached] & (reached != seed)]
-                amounts = strength * weight * fit[pages]
+            anchors = (anchor for anchor in self._anchors if seed in anchor.pages)
+            anchor = max(anchors, key=lambda one: one.rarity, default=NO_MENTIONS)
+            strength = (scores[seed] / best) ** 2 * (UNANCHORED + (1 - UNANCHORED) * anchor.rarity)
+            fit = strength * self._fit(seed)
+            # A page that has the question's own name needs no other to be found by.
+            fit_if_shared = fit.copy()
+            fit_if_shared[anchor.pages] = 0
+            for name, pages, weight in self._links_from(seed, text):
+                amounts = weight * (fit_if_shared if name else fit)[pages]
                 lifts[pages] = np.maximum(lifts[pages], amounts)
+                kept[seed] = amounts.max(initial=kept[seed])
                 self._links.append((Lift(seed, name), pages, amounts))
-                highest = max(highest, amounts[self._is_source[pages]].max(initial=0))
-            kept[seed] = highest
         # A seed is the first half of the answer, so it rises with what it leads to.
-        lifts[list(kept)] += list(kept.values())
-        return lifts
+        return lifts + kept
 
     def reasons_for(self, pages: Numbers, least: float) -> dict[int, Lift]:
         """The strongest link to each of these pages, if it came to `least`."""
-        is_asked = np.zeros(len(self.index), np.bool_)
+        is_asked = np.zeros(len(self._index), np.bool_)
         is_asked[pages] = True
         found = [
             (float(amounts[at]), int(reached[at]), lift)
@@ -109,49 +102,36 @@ class Hop:
         ]
         return {page: lift for _, page, lift in sorted(found)}
 
+    def _fit(self, seed: int) -> Scores:
+        """How well each page would complete what the seed says."""
+        lacking = {term: one for term, one in self._terms.items() if seed not in one.slots}
+        is_wanted = self._allowed & ~self._is_entity
+        is_wanted[seed] = False
+        rest = add_up(self._index.pages, lacking) * is_wanted
+        rest *= FOR_THE_REST / max(rest.max(), 1e-9)
+        return (rest + FOR_THE_LINK) * is_wanted
+
     def _links_from(self, seed: int, text: str) -> Iterator[tuple[str, Numbers, float]]:
-        own, asked = set(self.index.names.of_page[seed]), self.terms.keys()
-        known = dict(sorted(self.index.names.used_in(text), key=lambda use: use[1]))
-        for name, is_proper in list(known.items())[-NAMES_PER_SEED:]:
-            if name in own or self._is_within(name, asked):
+        """The name that is shared, if one is; the pages that it reaches; and its weight."""
+        own, written = set(self._index.names.of_page[seed]), proper_names(text)
+        spellings = {title_key(name): name for name in written}
+        known = dict(sorted(self._index.names.used_in(text), key=lambda use: use[1]))
+        for name, is_proper in list(known.items())[-MOST_NAMES:]:
+            if name in own or self._is_asked(name):
                 continue
-            pages = self._called(name)
-            weight = NAMED_BY_SEED * self._mentions(name).rarity * (1 if is_proper else LOWER_CASE)
-            yield "", pages[~self._is_entity[pages]], weight
+            pages, case = self._called(name), 1 if is_proper else LOWER_CASE
+            yield "", pages, NAMED_BY_SEED * case * self._mentions.of(name).rarity
             for entity in pages[self._is_entity[pages]]:
-                everywhere = self._entity_mentions(entity)
-                yield name, everywhere.pages, SHARED_WITH_SEED * everywhere.rarity
-        for name in proper_names(text)[:NAMES_PER_SEED]:
-            if title_key(name) not in own and not self._is_within(name, asked):
-                mentions = self._mentions(name)
+                everywhere = self._mentions.of_entity(entity)
+                weight = SHARED_WITH_SEED * case * everywhere.rarity
+                yield spellings.get(name, name), everywhere.pages, weight
+        for name in written[:MOST_NAMES]:
+            if is_particular(name) and title_key(name) not in own and not self._is_asked(name):
+                mentions = self._mentions.of(name)
                 yield name, mentions.pages, SHARED_WITH_SEED * mentions.rarity
 
-    def _is_within(self, name: str, terms: Set[str]) -> bool:
-        return set(smallest_terms(name, self.language)) <= terms
+    def _is_asked(self, name: str) -> bool:
+        return set(smallest_terms(name, self._language)) <= self._terms.keys()
 
     def _called(self, name: str) -> Numbers:
-        slots = np.array(self.index.names.called[name])
-        slots = slots[slots < len(self.index)]
-        return slots[self.allowed[slots]]
-
-    def _mentions(self, name: str) -> _Mentions:
-        """Pages with a passage that has all the name's words."""
-        key = title_key(name)
-        if key not in self._known:
-            numbers = [term_number(term) for term in smallest_terms(name, self.language)]
-            passages = self.index.passages.postings.shared_by(numbers)
-            self._known[key] = self._counted(self.index.owners[passages])
-        return self._known[key]
-
-    def _entity_mentions(self, entity: int) -> _Mentions:
-        names = self.index.names.of_page[entity]
-        return self._counted(np.concatenate([self._mentions(name).pages for name in names]))
-
-    def _counted(self, pages: Numbers) -> _Mentions:
-        is_mentioning = np.zeros(len(self.index), np.bool_)
-        is_mentioning[pages] = True
-        pages = np.flatnonzero(is_mentioning & self._is_source)
-        if not len(pages):
-            return _Mentions(pages, 0)
-        rarity = math.log((self._sources + 1) / (len(pages) + 0.5)) / math.log(self._sources + 1)
-        return _Mentions(pages, rarity**RARITY_POWER)
+        return among(self._index.names.called[name], self._allowed)

@@ -84,6 +84,8 @@ class Field:
 class Index:
     entry_ids: Numbers = field(default_factory=_no_numbers)
     standings: Numbers = field(default_factory=_no_numbers)
+    # Each page's date, as an ordinal.
+    days: Numbers = field(default_factory=_no_numbers)
     page_level: Level = field(default_factory=Level)
     passage_level: Level = field(default_factory=Level)
     # For each passage, the slot of its page and the digest that its vector is stored under.
@@ -114,6 +116,7 @@ class Index:
         return Index(
             entry_ids=np.append(self.entry_ids, [entry.id for entry in entries]),
             standings=np.append(self.standings, np.zeros(len(entries), np.int64)),
+            days=np.append(self.days, np.zeros(len(entries), np.int64)),
             page_level=self.page_level.extended(terms[of_page], counts[of_page], sizes[is_page]),
             passage_level=self.passage_level.extended(
                 terms[~of_page], counts[~of_page], sizes[~is_page]
@@ -123,14 +126,16 @@ class Index:
             names=self.names,
         )
 
-    def with_standings(self, entry_ids: Numbers, standings: Numbers) -> "Index":
+    def with_standings(self, entry_ids: Numbers, standings: Numbers, days: Numbers) -> "Index":
         """Entries that are not listed count as deleted."""
         _, slots, listed = np.intersect1d(
             self.entry_ids, entry_ids, assume_unique=True, return_indices=True
         )
-        current = np.zeros(len(self), np.int64)
-        current[slots] = standings[listed]
-        return self if np.array_equal(current, self.standings) else replace(self, standings=current)
+        current = np.zeros((2, len(self)), np.int64)
+        current[:, slots] = standings[listed], days[listed]
+        if np.array_equal(current, [self.standings, self.days]):
+            return self
+        return replace(self, standings=current[0], days=current[1])
 
     def having(self, standing: Standing) -> Mask:
         return np.asarray(self.standings & int(standing) != 0)

@@ -23,7 +23,7 @@ _STANDINGS = f"""
         + (status = 'superseded')::int * {Standing.SUPERSEDED}
         + (kind = 'entity')::int * {Standing.ENTITY}
         + (snapshot_id IS NOT NULL)::int * {Standing.EVIDENCE}
-    )::bigint), '')
+    )::bigint) || int8send((date - '0001-01-01' + 1)::bigint), '')
     FROM kb_searchentry WHERE space_id = %s AND (%s OR snapshot_id IS NULL)
 """
 # LATERAL with OFFSET 0 leaves no choice to a planner that has no statistics after an import.
@@ -65,7 +65,7 @@ def _caught_up(index: Index, space_id: int, with_evidence: bool) -> Index:
     with connection.cursor() as cursor:
         cursor.execute(_STANDINGS, [space_id, with_evidence])
         listed = np.frombuffer(cursor.fetchone()[0] or b"", ">i8").astype(np.int64)
-    entry_ids, standings = listed[0::2], listed[1::2]
+    entry_ids, standings, days = listed.reshape(-1, 3).T
     is_known = np.isin(entry_ids, index.entry_ids)
     if 2 * is_known.sum() < len(index):
         # Most of it has been deleted.
@@ -73,7 +73,7 @@ def _caught_up(index: Index, space_id: int, with_evidence: bool) -> Index:
     missing = np.sort(entry_ids[~is_known])
     for start in range(0, len(missing), _ENTRIES_PER_READ):
         index = index.extended(_read(missing[start : start + _ENTRIES_PER_READ]))
-    return index.with_standings(entry_ids, standings)
+    return index.with_standings(entry_ids, standings, days)
 
 
 def _read(entry_ids: Numbers) -> list[StoredEntry]:

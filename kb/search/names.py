@@ -58,7 +58,8 @@ class Names:
 @lru_cache(maxsize=16)
 def proper_names(text: str) -> list[str]:
     """Runs of capitalised words, and identifiers. A sentence's first word alone is not one."""
-    names, run, opens_sentence, end = [], [], True, 0
+    run: list[str] = []
+    names, opens_sentence, end = [], True, 0
     for match in WORD.finditer(text):
         word, gap = match[0], text[end : match.start()]
         is_first, end = not end or bool(_SENTENCE_END.search(gap)), match.end()
@@ -73,6 +74,14 @@ def proper_names(text: str) -> list[str]:
             run.append(word)
     names.append(_trimmed(run, opens_sentence))
     return list(dict.fromkeys(filter(None, names)))
+
+
+def is_particular(name: str) -> bool:
+    """False for a bare abbreviation, such as API or DNA, which is more often a topic."""
+    words = name.split()
+    return any(word.istitle() and word.isalpha() for word in words) or bool(
+        _IDENTIFIER.search(name)
+    )
 
 
 def _trimmed(run: list[str], opens_sentence: bool) -> str:

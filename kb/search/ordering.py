@@ -1,6 +1,8 @@
+"""Picking slots."""
+
 import numpy as np
 
-from kb.search.index import Scores
+from kb.search.index import Mask, Scores
 from kb.search.segments import Numbers
 
 
@@ -13,3 +15,10 @@ def best_first(scores: Scores, most: int) -> Numbers:
     if len(slots) > most:
         slots = slots[scores[slots] >= np.partition(scores[slots], -most)[-most]]
     return slots[np.argsort(-scores[slots], kind="stable")[:most]]
+
+
+def among(slots: list[int], allowed: Mask) -> Numbers:
+    """Names may list slots that were added after the mask was made."""
+    known = np.array(slots, np.int64)
+    known = known[known < len(allowed)]
+    return np.asarray(known[allowed[known]])

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from kb.access import Actor
 from kb.contracts.definitions import contracts_of
-from kb.embeddings.background import last_failure
 from kb.embeddings.choice import current_embedder
 from kb.embeddings.embedder import ModelUnavailable
+from kb.embeddings.failures import last_failure
 from kb.errors import InvalidInput
 from kb.models import Space
 from kb.search.filters import allowed_pages, filtered_entries

@@ -9,12 +9,17 @@ import numpy as np
 from kb.search import hop
 from kb.search.bm25 import add_up, score_term
 from kb.search.index import Index, Mask, Scores, Standing
-from kb.search.ordering import best_first
+from kb.search.ordering import among, best_first
+from kb.search.periods import closeness, period_in
 from kb.search.segments import Numbers
 from kb.search.terms import title_key
 
 # Words have the rest, half for the whole page and half for its best passage.
 MEANING_SHARE = 0.5
+# Of that, this much is for a page's opening passage, which says what the page is about.
+OPENING_SHARE = 0.3
+# For a page dated in the day or month that the question names.
+IN_PERIOD = 0.3
 # A page with none of the words needs this cosine. Unrelated texts stay below it.
 LEAST_COSINE = 0.33
 # Cosines are scaled by the best, but never by less than this, which would blow up noise.
@@ -72,7 +77,9 @@ class Ranking:
         # Entity pages set no scale, so that dreaming changes no other page's score.
         self._pages = pages / self._highest(pages)
         self._passages /= self._highest(best)
-        self._scores = (self._pages + best / self._highest(best)) / 2
+        period = period_in(question.text)
+        self._timely = IN_PERIOD * closeness(index.days, period) if period else np.float32(0)
+        self._scores = (self._pages + best / self._highest(best)) / 2 + self._timely
         self._is_found = question.allowed & (pages > 0)
         self._nearest: Scores | None = None
         self._named = np.zeros(len(index), np.float32)
@@ -89,9 +96,11 @@ class Ranking:
         # A page that was just written must not lose for having no vectors yet.
         meaning[is_waiting] = self._passages[is_waiting]
         words_share = (1 - MEANING_SHARE) / 2
-        self._passages = words_share * self._passages + MEANING_SHARE * meaning
+        meaning *= MEANING_SHARE
+        self._passages = words_share * self._passages + (1 - OPENING_SHARE) * meaning
         self._scores = words_share * self._pages + index.best_of_each_page(self._passages)
-        self._scores = self._scores.clip(1e-6) / self._highest(self._scores)
+        self._scores += OPENING_SHARE * meaning[index.first_passages[:-1]]
+        self._scores = self._scores.clip(1e-6) / self._highest(self._scores) + self._timely
         self._is_found |= self._question.allowed & (self._nearest >= LEAST_COSINE)
 
     def add_hop(self, read: PassageReader) -> None:
@@ -154,9 +163,8 @@ class Ranking:
         return weighted
 
     def _titled(self) -> Numbers:
-        slots = np.array(self._index.names.titled.get(title_key(self._question.text), []), int)
-        slots = slots[slots < len(self._index)]
-        return slots[self._question.allowed[slots]]
+        slots = self._index.names.titled.get(title_key(self._question.text), [])
+        return among(slots, self._question.allowed)
 
     def _coverage(self) -> Scores:
         covered = np.zeros(len(self._index), np.float32)

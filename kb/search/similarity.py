@@ -13,7 +13,7 @@ from kb.search.ordering import best_first
 from kb.search.segments import Numbers
 
 NEAREST = 60
-# The best passages by keyword are compared too, wherever the graph would have put them.
+# The best passages by keyword are compared too, with the openings of their pages.
 KEYWORD_MATCHES = 100
 # What is neither is taken to be this far along to the last of the nearest.
 _REST = 0.6
@@ -66,6 +66,7 @@ class Meaning:
             found = self._fetch(_ALL) if is_most else self._fetch(_LISTED, index.digests[allowed])
         else:
             matches = best_first(keyword_scores, KEYWORD_MATCHES)
+            matches = np.union1d(matches, index.first_passages[index.owners[matches]])
             # The graph knows nothing of filters, so it is asked for more where they drop more.
             most = min(NEAREST * index.passages.size // count, 1000)
             found = self._fetch(self._nearest_and_listed(), index.digests[matches], most)
@@ -84,7 +85,7 @@ class Meaning:
     def _fetch(
         self, rows: str, digests: Numbers | None = None, most: int = 0
     ) -> tuple[Numbers, Scores]:
-        parameters = {
+        parameters: dict[str, str | int] = {
             "vector": as_literal(self.vector),
             "space": self.space_id,
             "model": self.model,

@@ -27,7 +27,12 @@ _PIECE = re.compile(
 )
 _PERIOD = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 _DAYS_AGO = re.compile(r"(\d{1,4})([dwmy])")
-_UNITS = {"d": "days", "w": "weeks", "m": "months", "y": "years"}
+_UNITS = {
+    "d": relativedelta(days=1),
+    "w": relativedelta(weeks=1),
+    "m": relativedelta(months=1),
+    "y": relativedelta(years=1),
+}
 
 
 @dataclass
@@ -122,7 +127,7 @@ def _add_dates(query: Query, name: str, value: str, today: date) -> bool:
 
 def _period(value: str, today: date) -> tuple[date, date]:
     if ago := _DAYS_AGO.fullmatch(value):
-        return today - relativedelta(None, None, **{_UNITS[ago[2]]: int(ago[1])}), today  # type: ignore[arg-type]
+        return today - _UNITS[ago[2]] * int(ago[1]), today
     if not (period := _PERIOD.fullmatch(value)):
         raise ValueError(value)
     year, month, day = period.groups()

@@ -12,6 +12,7 @@ from kb.actions.accounts import operator
 from kb.actions.artifacts import edit_artifact
 from kb.actions.comments import post_comment
 from kb.actions.proposals import propose
+from kb.actions.questions import save_question
 from kb.actions.tree import trash_artifact
 from kb.models import Artifact, User
 
@@ -26,6 +27,7 @@ edit_artifact(actor=actor, artifact_id=runbook.pk, base_version=1, changes=chang
 propose(actor=actor, artifact_id=decision.pk, base_version=1, changes={"title": "Use the outbox"})
 post_comment(actor=actor, artifact_id=runbook.pk, body="@Maintainer, see [[The pool outage]].")
 trash_artifact(actor=actor, artifact_id=page("Fail over").pk)
+save_question(actor=actor, space=decision.space, text="outbox", answer_ids=[decision.pk])
 run = ImportRun.objects.get()
 print(json.dumps({
     "decision": decision.pk, "runbook": runbook.pk, "item": page("", kind="workshop").pk,
@@ -37,6 +39,7 @@ SCREENS = [
     *(f"/s/sample{path}" for path in ["", "/pages", "/recent", "/trash", "/search?q=outbox"]),
     *(f"/s/sample/{path}" for path in ["review", "workshop", "entities", "sources", "dreams"]),
     *(f"/s/sample/{path}" for path in ["agents", "new", "settings"]),
+    *(f"/s/sample/search/{path}" for path in ["questions", "questions/new?q=outbox"]),
     *(f"/p/{{decision}}{path}" for path in ["", "/trail", "/neighbourhood", "/v/1/cite/1"]),
     *(f"/p/{{runbook}}{path}" for path in ["", "/edit", "/history", "/compare", "/move"]),
     *("/p/{runbook}/original", "/sources/{source}", "/import-addresses"),

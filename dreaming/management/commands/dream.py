@@ -4,11 +4,12 @@ from django.core.management.base import CommandParser
 
 from dreaming.jobs import dream_now
 from kb.access import Actor
+from kb.embeddings.filling import embed_now
 from kb.management.base import OperatorCommand, existing_space
 
 
 class Command(OperatorCommand):
-    help = "Bring a space's entity pages up to date, without waiting for the night."
+    help = "Bring a space's entity pages and vectors up to date, without waiting for the night."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--space", required=True, help="the space's name")
@@ -19,6 +20,8 @@ class Command(OperatorCommand):
         job = dream_now(actor=actor, space=space, listener=self.show_progress)
         dreams = space.changesets.filter(kind="dream").order_by("created_at")
         last = dreams.values_list("pk", flat=True).last()
+        if problem := embed_now(space.pk, self.show_progress):
+            self.stderr.write(f"{problem} Search is by keyword meanwhile.", str)
         return {"changeset": job.changeset_id, **job.result, "last_changeset": last}
 
     def describe(self, result: dict[str, Any]) -> str:

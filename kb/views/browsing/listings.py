@@ -11,10 +11,8 @@ from kb.content import one_line
 from kb.contracts.definitions import contracts_of
 from kb.models import Artifact, Space, Status, User
 from kb.models.artifacts import ArtifactQuerySet
-from kb.search.query import search
 from kb.views.base import ROWS_PER_PAGE, paged, render_in_space, screen, whole_number
 
-_SEARCH_RESULTS = 30
 _MOST_TAGS = 1000
 _ORDERS: dict[str, list[str | Lower]] = {
     "title": [Lower("title"), "pk"],
@@ -77,20 +75,6 @@ def entities(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     return render_in_space(
         request, actor, space, "browsing/entities.html", context, section="entities"
     )
-
-
-@screen
-@require_GET
-def search_results(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
-    space = get_space(actor, slug)
-    query, kind = request.GET.get("q", "").strip(), request.GET.get("kind", "")
-    context = {
-        "query": query,
-        "kind": kind,
-        "contracts": contracts_of(space.pk).values(),
-        "hits": search(actor=actor, space=space, query=query, limit=_SEARCH_RESULTS, kind=kind),
-    }
-    return render_in_space(request, actor, space, "browsing/search.html", context)
 
 
 def people_of(space: Space) -> QuerySet[User]:

@@ -8,7 +8,6 @@ urlpatterns = [
     path("s/<str:slug>/tags", listings.tags, name="tags"),
     path("s/<str:slug>/recent", listings.recent_changes, name="recent"),
     path("s/<str:slug>/entities", listings.entities, name="entities"),
-    path("s/<str:slug>/search", listings.search_results, name="search"),
     path("s/<str:slug>/jump", palette.jump, name="jump"),
     path("s/<str:slug>/tree", tree.tree_branch, name="tree"),
     path("s/<str:slug>/trash", trash.trash_list, name="trash"),

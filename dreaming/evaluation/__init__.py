@@ -1,0 +1,1 @@
+"""Runs a public test set through importing, dreaming and search."""

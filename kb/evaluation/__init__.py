@@ -1,0 +1,1 @@
+"""Measuring search, on a public set of questions or on a team's own."""
