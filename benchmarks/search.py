@@ -59,8 +59,8 @@ def add_passages(actor, space, documents, passages: int) -> None:
 def add_vectors(space) -> None:
     from kb.embeddings.choice import current_embedder
     from kb.embeddings.embedder import unit_rows
-    from kb.embeddings.filling import as_literal
     from kb.embeddings.graphs import keep_graphs
+    from kb.embeddings.vectors import as_literal
     from kb.models import Passage, SearchEntry
 
     embedder = current_embedder()

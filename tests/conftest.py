@@ -6,7 +6,7 @@ import pytest
 from config.database.managed import managed_server
 from tests.site import Site
 
-pytest_plugins = ["tests.fixtures", "tests.model_server"]
+pytest_plugins = ["tests.fixtures", "tests.model_server", "tests.embedding_models"]
 
 
 @pytest.fixture(scope="session")

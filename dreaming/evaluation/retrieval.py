@@ -16,7 +16,7 @@ from kb.embeddings.graphs import drop_graphs
 from kb.evaluation.comparing import ask_each_way, summarise, why_keyword_only
 from kb.jobs.progress import Listener
 from kb.jobs.running import space_lock
-from kb.models import Artifact, AuditEvent, Space
+from kb.models import Artifact, AuditEvent, Change, Space
 
 
 def evaluate_retrieval(
@@ -67,4 +67,5 @@ def _discard(space: Space) -> None:
         drop_graphs(space.pk)
         # They would otherwise stay behind as the site's own.
         AuditEvent.objects.filter(space=space).delete()
+        Change.objects.filter(changeset__space=space).delete()
         space.delete()

@@ -14,6 +14,7 @@ from kb.embeddings.choice import current_embedder
 from kb.embeddings.embedder import Embedder, ModelUnavailable, Vectors
 from kb.embeddings.failures import remember_failure
 from kb.embeddings.graphs import keep_graphs
+from kb.embeddings.vectors import as_literal, refuse_other_dimensions, stored_dimensions
 from kb.jobs.progress import Listener
 from kb.locks import session_lock
 from kb.models import Passage, SearchEntry, Vector
@@ -57,9 +58,9 @@ def waiting_entries(embedder: Embedder, space_id: int | None = None) -> QuerySet
 def embed_now(space_id: int, report: Listener | None = None) -> str:
     """For a command: fills the space on every core. Gives the reason if the model fails."""
     embedder = current_embedder()
-    waiting = waiting_entries(embedder, space_id).count() if embedder else 0
-    if embedder is None or not waiting:
+    if embedder is None:
         return ""
+    waiting = waiting_entries(embedder, space_id).count()
 
     def tell() -> None:
         if report:
@@ -112,10 +113,6 @@ def forget_unused_vectors(embedder: Embedder, space_id: int) -> None:
         cursor.execute(_FORGET, {"space": space_id, "model": embedder.key})
 
 
-def as_literal(vector: Vectors) -> str:
-    return "[" + ",".join([f"{value:.5f}" for value in vector.tolist()]) + "]"
-
-
 def _without_vectors(
     embedder: Embedder, space_id: int, is_evidence: bool, entry_ids: list[int]
 ) -> list[tuple[int, str]]:
@@ -137,6 +134,7 @@ def _store(
     passage_ids: list[int],
     vectors: Vectors,
 ) -> None:
+    refuse_other_dimensions(vectors, stored_dimensions(space_id, embedder.key))
     literals = [as_literal(vector) for vector in vectors]
     with connection.cursor() as cursor:
         cursor.execute(_STORE, [space_id, is_evidence, embedder.key, passage_ids, literals])

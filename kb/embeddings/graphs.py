@@ -9,6 +9,7 @@ from collections.abc import Collection
 
 from django.db import connection
 
+from kb.embeddings.vectors import stored_dimensions
 from kb.models import Vector
 
 # Up to this many passages, a query is compared with every one.
@@ -27,7 +28,7 @@ def keep_graphs(model: int, space_id: int) -> None:
     for name, is_evidence in wanted.items():
         vectors = Vector.objects.filter(space_id=space_id, model=model, is_evidence=is_evidence)
         if name not in kept and vectors.count() > MOST_COMPARED_EXACTLY:
-            _build(name, vectors[0])
+            _build(name, space_id, model, is_evidence)
 
 
 def drop_graphs(space_id: int, keeping: Collection[str] = ()) -> list[str]:
@@ -43,12 +44,11 @@ def drop_graphs(space_id: int, keeping: Collection[str] = ()) -> list[str]:
     return kept
 
 
-def _build(name: str, example: Vector) -> None:
+def _build(name: str, space_id: int, model: int, is_evidence: bool) -> None:
+    dimensions = stored_dimensions(space_id, model)
+    if dimensions > _MOST_DIMENSIONS:
+        return
     with connection.cursor() as cursor:
-        cursor.execute("SELECT vector_dims(embedding) FROM kb_vector WHERE id = %s", [example.pk])
-        [dimensions] = cursor.fetchone()
-        if dimensions > _MOST_DIMENSIONS:
-            return
         # The build is many times slower once the graph no longer fits in this.
         cursor.execute("SET maintenance_work_mem = '512MB'")
         # A parallel build would take that from shared memory, which containers keep small.
@@ -57,7 +57,7 @@ def _build(name: str, example: Vector) -> None:
             f"CREATE INDEX {_manner()} {name} ON kb_vector "
             f"USING hnsw ((embedding::halfvec({dimensions:d})) halfvec_ip_ops) "
             "WHERE space_id = %s AND model = %s AND is_evidence = %s",
-            [example.space_id, example.model, example.is_evidence],
+            [space_id, model, is_evidence],
         )
         cursor.execute("RESET maintenance_work_mem; RESET max_parallel_maintenance_workers")
         cursor.execute("ANALYZE kb_vector")

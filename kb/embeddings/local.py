@@ -65,6 +65,8 @@ class LocalEmbedder(Embedder):
         return None
 
     def _download(self) -> tuple[Path, str]:
+        if self._model.startswith(("/", ".", "~")):
+            raise ModelUnavailable(f"The folder {self._model} has no tokenizer.json and ONNX file.")
         import huggingface_hub
 
         huggingface_hub.utils.disable_progress_bars()  # type: ignore[attr-defined]

@@ -11,6 +11,7 @@ from kb.contracts.definitions import contracts_of
 from kb.embeddings.choice import current_embedder
 from kb.embeddings.embedder import ModelUnavailable
 from kb.embeddings.failures import last_failure
+from kb.embeddings.vectors import refuse_other_dimensions, stored_dimensions
 from kb.errors import InvalidInput
 from kb.models import Space
 from kb.search.filters import allowed_pages, filtered_entries
@@ -20,7 +21,7 @@ from kb.search.loading import current_index
 from kb.search.postings import EVIDENCE
 from kb.search.ranking import Question, Ranked, Ranking
 from kb.search.reading import read_passages
-from kb.search.similarity import Meaning, has_vectors
+from kb.search.similarity import Meaning
 from kb.search.syntax import Query, parse
 from kb.search.terms import query_terms
 from kb.search.typos import corrections
@@ -141,13 +142,14 @@ def _add_meaning(ranking: Ranking, space: Space, query: Query) -> str:
     embedder = current_embedder()
     if embedder is None:
         return "Embeddings are switched off on this site."
-    if not has_vectors(space.pk, embedder.key):
+    if not (dimensions := stored_dimensions(space.pk, embedder.key)):
         return last_failure(embedder) or "This space's pages have not been embedded yet."
     try:
-        [vector] = embedder.embed_query(query.text)
+        vectors = embedder.embed_query(query.text)
+        refuse_other_dimensions(vectors, dimensions)
     except ModelUnavailable as error:
         return str(error)
-    ranking.add_meaning(Meaning(vector, embedder.key, space.pk, query.with_evidence).cosines)
+    ranking.add_meaning(Meaning(vectors[0], embedder.key, space.pk, query.with_evidence).cosines)
     return ""
 
 

@@ -7,7 +7,7 @@ from django.db import connection
 
 from kb.embeddings import graphs
 from kb.embeddings.embedder import Vectors
-from kb.embeddings.filling import as_literal
+from kb.embeddings.vectors import as_literal
 from kb.search.index import Index, Mask, Scores
 from kb.search.ordering import best_first
 from kb.search.segments import Numbers
@@ -37,15 +37,6 @@ _NEAREST = f"""(
     SELECT digest, embedding::halfvec({{dimensions}}) <#> (SELECT vector FROM asked) AS distance
     FROM kb_vector WHERE {_OURS} AND is_evidence = {{is_evidence}} ORDER BY distance LIMIT %(most)s
 )"""
-
-
-def has_vectors(space_id: int, model: int) -> bool:
-    """Without any, there is no need to load the model."""
-    with connection.cursor() as cursor:
-        # The order makes even a planner without statistics use the index.
-        statement = f"SELECT 1 FROM kb_vector WHERE {_OURS} ORDER BY is_evidence LIMIT 1"
-        cursor.execute(statement, {"space": space_id, "model": model})
-        return cursor.fetchone() is not None
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ from kb.actions import (
     people,
     private_spaces,
     proposals,
+    questions,
     restoring,
     spaces,
     submissions,
@@ -105,6 +106,15 @@ def on(page, action, **arguments):
 
 def in_space(action, **arguments):
     return lambda a, w: action(actor=a, space=w.space, **arguments)
+
+
+def saving_a_question(actor, world):
+    questions.save_question(actor=actor, space=world.space, text="Why?", answer_ids=[world.note.pk])
+
+
+def removing_a_question(actor, world):
+    saved = world.space.saved_questions.create(text="Why?")
+    questions.remove_question(actor=actor, space=world.space, question_id=saved.pk)
 
 
 def in_source(action, **arguments):
@@ -281,6 +291,8 @@ ACTIONS = {
         MAINTAINERS,
     ),
     "set the language": (in_space(spaces.set_language, language="german"), MAINTAINERS),
+    "save a question": (saving_a_question, EDITORS),
+    "remove a question": (removing_a_question, EDITORS),
     "invite": (in_space(invitations.issue_invitation, role=Role.READER), MAINTAINERS),
     "revoke an invitation": (revoking_an_invitation, MAINTAINERS),
     "leave": (leaving, PEOPLE | {"reader"}),

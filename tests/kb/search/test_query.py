@@ -1,20 +1,12 @@
 import pytest
 
 from kb.actions.approval import approve_artifact, set_status
+from kb.actions.spaces import set_language
 from kb.actions.tree import restore_from_trash, trash_artifact
 from kb.errors import InvalidInput
+from kb.jobs.running import run_now
 from kb.models import Status
-from kb.search.query import LONGEST_QUERY, search
-
-
-@pytest.fixture
-def find(reader, space):
-    return lambda query, actor=reader, **more: search(actor=actor, space=space, query=query, **more)
-
-
-@pytest.fixture
-def titles(find):
-    return lambda query, **more: [hit.title for hit in find(query, **more)]
+from kb.search.query import LONGEST_QUERY
 
 
 def test_a_hit_shows_its_best_passage(make_page, find):
@@ -208,3 +200,47 @@ def test_its_cost_is_flat(make_page, find, django_assert_num_queries, count):
     # Whether the space has changed, the seeds' text, the hits and their text.
     with django_assert_num_queries(4):
         assert len([hit.artifact.status for hit in find("pool")]) == count
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("Superseded by [[New pool]]", ""), ("", "supersedes: [[Old pool]]")]
+)
+def test_a_superseded_page_points_to_its_successor(make_page, find, admin, old, new):
+    make_page("Old pool", old, status=Status.SUPERSEDED)
+    successor = make_page("New pool", new)
+    assert {hit.title: hit.successor for hit in find("pool")} == {
+        "New pool": None,
+        "Old pool": successor,
+    }
+    trash_artifact(actor=admin, artifact_id=successor.pk)
+    assert [hit.successor for hit in find("pool")] == [None]
+
+
+def test_evidence_is_found_only_on_request(import_files, find, titles):
+    import_files(
+        {"README.md": "# Service\n\nIt retries.", "src/retry.py": "MAX_TRIES = 5  # retry"}
+    )
+    assert titles("retry") == ["Service"]
+    assert set(titles("retry in:evidence")) == {"Service", "src/retry.py"}
+    [hit] = find("MAX_TRIES", with_evidence=True)
+    assert (hit.artifact, hit.kind, hit.url) == (None, "evidence", f"/evidence/{hit.snapshot.pk}")
+
+    import_files({"README.md": "# Service\n\nIt retries.", "src/retry.py": "ATTEMPTS = 5"})
+    assert titles("MAX_TRIES", with_evidence=True) == []
+
+
+def test_a_space_stems_in_its_own_language(make_page, titles, admin, space):
+    make_page("Liste", "Die Häuser am See")
+    assert titles("Haus") == []
+    set_language(actor=admin, space=space, language="German")
+    run_now(kind="reindex", space=space)
+    assert titles("Haus") == ["Liste"]
+    with pytest.raises(InvalidInput, match="no such language"):
+        set_language(actor=admin, space=space, language="klingon")
+
+
+def test_a_page_dated_when_the_question_says_comes_first(make_page, titles):
+    for day in ["2026-01-10", "2026-03-12", "2026-07-01"]:
+        make_page(f"Pool {len(titles('pool'))}x", "Resized.", fields={"date": day})
+    assert titles("why was the pool resized in March 2026?")[0] == "Pool 1x"
+    assert titles("pool resized on 30 June, 2026")[0] == "Pool 2x"
