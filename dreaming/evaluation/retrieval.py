@@ -67,5 +67,6 @@ def _discard(space: Space) -> None:
         drop_graphs(space.pk)
         # They would otherwise stay behind as the site's own.
         AuditEvent.objects.filter(space=space).delete()
+        space.proposals.all().delete()
         Change.objects.filter(changeset__space=space).delete()
         space.delete()

@@ -35,7 +35,7 @@ from kb.models import (
     Via,
 )
 from kb.review import fingerprints
-from kb.search.indexing import index_artifact
+from kb.search.indexing import index_new_artifact, language_of
 from kb.stamps import NO_STAMP, Stamp, Version
 
 _ROWS_AT_ONCE = 500
@@ -51,6 +51,7 @@ class NewPages:
         assert transaction.get_connection().in_atomic_block
         lock_space(source.space_id)
         self._actor, self._source, self._changeset = actor, source, actor.changeset
+        self._language = language_of(source.space_id)
         # What would go under each of these pages goes under its value.
         self._parents: dict[str | None, str | None] = {None: None}
         self._pages: list[Artifact] = []
@@ -101,7 +102,7 @@ class NewPages:
         ):
             page.status = Status.REJECTED
         # Now, while its body is still parsed. Foreign keys are checked only at the commit.
-        index_artifact(page)
+        index_new_artifact(page, language=self._language, contract=self._contracts[page.kind])
         rows: list[Link | Citation] = [*references.links, *references.citations]
         for row in rows:
             row.revision = head

@@ -1,9 +1,10 @@
 """Keeps an artifact's rows in the search index equal to its text."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 
-from kb.contracts.definitions import contract_for
+from kb.contracts.definitions import Contract, contract_for
 from kb.models import Artifact, Revision, SearchEntry, Space, Status
 from kb.search.entries import fingerprint_of, write_entry
 from kb.search.postings import PageText
@@ -15,7 +16,8 @@ _DATE_FIELDS = ("date", "ended", "started")
 
 def index_artifact(artifact: Artifact) -> None:
     """Call it in the transaction that changed the artifact, after `lock_space`."""
-    wanted = _wanted(artifact)
+    space_id = artifact.space_id
+    wanted = _wanted(artifact, language_of(space_id), lambda kind: contract_for(space_id, kind))
     for entry in SearchEntry.objects.filter(artifact=artifact):
         if entry.fingerprint not in wanted:
             entry.delete()
@@ -24,10 +26,13 @@ def index_artifact(artifact: Artifact) -> None:
         if any(getattr(entry, name) != value for name, value in standing.items()):
             SearchEntry.objects.filter(pk=entry.pk).update(**standing)
     for fingerprint, (text, standing) in wanted.items():
-        entry = SearchEntry(
-            artifact=artifact, space_id=artifact.space_id, fingerprint=fingerprint, **standing
-        )
-        write_entry(entry, text)
+        _add_entry(artifact, fingerprint, text, standing)
+
+
+def index_new_artifact(artifact: Artifact, *, language: str, contract: Contract) -> None:
+    """For an import's many pages, none of which has an entry yet."""
+    for fingerprint, (text, standing) in _wanted(artifact, language, lambda _: contract).items():
+        _add_entry(artifact, fingerprint, text, standing)
 
 
 def language_of(space_id: int) -> str:
@@ -35,11 +40,21 @@ def language_of(space_id: int) -> str:
     return Space.objects.values_list("language", flat=True).get(pk=space_id)
 
 
-def _wanted(artifact: Artifact) -> dict[str, tuple[PageText, dict[str, object]]]:
+def _add_entry(
+    artifact: Artifact, fingerprint: str, text: PageText, standing: dict[str, object]
+) -> None:
+    entry = SearchEntry(
+        artifact=artifact, space_id=artifact.space_id, fingerprint=fingerprint, **standing
+    )
+    write_entry(entry, text)
+
+
+def _wanted(
+    artifact: Artifact, language: str, contract_of: Callable[[str], Contract]
+) -> dict[str, tuple[PageText, dict[str, object]]]:
     """By fingerprint, the texts that people and agents search, each with who finds it and how."""
     if artifact.trashed_at or artifact.status not in SEARCHABLE_STATUSES:
         return {}
-    language = language_of(artifact.space_id)
     readings: list[tuple[Artifact | Revision, date, dict[str, bool]]] = [
         (artifact, _written_on(artifact.head_revision), {"for_people": True, "for_agents": True})
     ]
@@ -51,14 +66,17 @@ def _wanted(artifact: Artifact) -> dict[str, tuple[PageText, dict[str, object]]]
     for page, saved_on, audience in readings:
         if page.is_report or (page.is_folder and not page.body.strip()):
             continue
-        text = _searchable_text(artifact.space_id, page, language)
+        details = _details(contract_of(page.kind), page) if page.fields else ()
+        text = _searchable_text(page, details, language)
         standing = {"status": artifact.status, "date": _own_date(page) or saved_on, **audience}
         _, first = wanted.setdefault(fingerprint_of(text), (text, standing))
         first["for_agents"] = first["for_agents"] or audience["for_agents"]
     return wanted
 
 
-def _searchable_text(space_id: int, page: Artifact | Revision, language: str) -> PageText:
+def _searchable_text(
+    page: Artifact | Revision, details: tuple[str, ...], language: str
+) -> PageText:
     return PageText(
         kind=page.kind,
         title=page.title,
@@ -66,7 +84,7 @@ def _searchable_text(space_id: int, page: Artifact | Revision, language: str) ->
         description=page.description,
         aliases=tuple(page.aliases),
         tags=tuple(page.tags),
-        details=_details(space_id, page) if page.fields else (),
+        details=details,
         language=language,
     )
 
@@ -82,10 +100,10 @@ def _own_date(page: Artifact | Revision) -> date | None:
     return None
 
 
-def _details(space_id: int, page: Artifact | Revision) -> tuple[str, ...]:
+def _details(contract: Contract, page: Artifact | Revision) -> tuple[str, ...]:
     """The free text among the fields that the page's contract names."""
     details: list[str] = []
-    for name, schema in contract_for(space_id, page.kind).fields.items():
+    for name, schema in contract.fields.items():
         if name not in _DATE_FIELDS and not schema.keys() & {"enum", "format", "readOnly"}:
             value = page.fields.get(name)
             values = value if isinstance(value, list) else [value]

@@ -9,6 +9,9 @@ from kb.search.index import Index, Standing
 from kb.search.segments import Numbers
 from kb.search.terms import smallest_terms, term_number
 
+# So that a name on two pages of a new space's three still counts as somewhat rare.
+_IMAGINED_PAGES = 10
+
 
 class Mentions(NamedTuple):
     pages: Numbers
@@ -46,5 +49,5 @@ class MentionFinder:
         pages = np.flatnonzero(is_mentioning & self._is_source)
         if not len(pages):
             return NO_MENTIONS
-        most = self._sources + 1
+        most = self._sources + _IMAGINED_PAGES
         return Mentions(pages, math.log(most / (len(pages) + 0.5)) / math.log(most))

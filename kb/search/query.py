@@ -100,7 +100,8 @@ def find(
     results = Results(asked)
     if not allowed.any():
         return results
-    if not asked.text:
+    # A phrase of common words has no terms to rank by.
+    if not asked.text or (asked.phrases and not query_terms(asked.text, space.language)):
         ranked = _newest(actor, space, index, allowed, asked, limit)
         results.hits = load_hits(actor, index, ranked, set(), space.language)
         return results
@@ -156,8 +157,8 @@ def _add_meaning(ranking: Ranking, space: Space, query: Query) -> str:
 def _newest(
     actor: Actor, space: Space, index: Index, allowed: Mask, query: Query, limit: int
 ) -> list[Ranked]:
-    """What a query of filters alone finds."""
-    if not query.is_filtered:
+    """What a query with nothing to rank by finds."""
+    if not query.is_filtered and not query.phrases:
         return []
     slots = {int(index.entry_ids[slot]): int(slot) for slot in np.flatnonzero(allowed)}
     entries = filtered_entries(actor, space.pk, query).order_by("-date", "-pk")

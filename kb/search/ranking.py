@@ -1,5 +1,6 @@
 """Blends words, meaning and the hop into one order."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,12 +21,14 @@ MEANING_SHARE = 0.5
 OPENING_SHARE = 0.3
 # For a page dated in the day or month that the question names.
 IN_PERIOD = 0.3
-# A page with none of the words needs this cosine. Unrelated texts stay below it.
-LEAST_COSINE = 0.33
+# A page with none of the words needs a cosine that unrelated passages seldom reach by chance. With
+# the default model that is about this, and this much more for each tenfold of passages.
+CHANCE_COSINE = 0.21
+CHANCE_PER_TENFOLD = 0.03
 # Cosines are scaled by the best, but never by less than this, which would blow up noise.
 GOOD_COSINE = 0.5
 # A lift of less is not given as a reason, and finds no page by itself.
-LEAST_LIFT = 0.15
+LEAST_LIFT = 0.1
 
 CANDIDATE_WEIGHT = 0.75
 SUPERSEDED_WEIGHT = 0.5
@@ -47,11 +50,8 @@ class Ranked(NamedTuple):
     similarity: float | None = None
     is_titled: bool = False
     is_named: bool = False
+    is_similar: bool = False
     lift: hop.Lift | None = None
-
-    @property
-    def is_similar(self) -> bool:
-        return (self.similarity or 0) >= LEAST_COSINE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +82,7 @@ class Ranking:
         self._scores = (self._pages + best / self._highest(best)) / 2 + self._timely
         self._is_found = question.allowed & (pages > 0)
         self._nearest: Scores | None = None
+        self._is_similar = np.zeros(len(index), np.bool_)
         self._named = np.zeros(len(index), np.float32)
         self._hop: hop.Hop | None = None
 
@@ -101,7 +102,9 @@ class Ranking:
         self._scores = words_share * self._pages + index.best_of_each_page(self._passages)
         self._scores += OPENING_SHARE * meaning[index.first_passages[:-1]]
         self._scores = self._scores.clip(1e-6) / self._highest(self._scores) + self._timely
-        self._is_found |= self._question.allowed & (self._nearest >= LEAST_COSINE)
+        chance = CHANCE_COSINE + CHANCE_PER_TENFOLD * math.log10(np.count_nonzero(allowed))
+        self._is_similar = self._question.allowed & (self._nearest >= chance)
+        self._is_found |= self._is_similar
 
     def add_hop(self, read: PassageReader) -> None:
         question = self._question
@@ -144,6 +147,7 @@ class Ranking:
                 similarity=None if self._nearest is None else float(self._nearest[page]) or None,
                 is_titled=page in titled,
                 is_named=bool(self._named[page] >= LEAST_LIFT),
+                is_similar=bool(self._is_similar[page]),
                 lift=lifts.get(page),
             )
             for page in pages.tolist()

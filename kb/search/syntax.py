@@ -21,7 +21,7 @@ SHORTEST_EXCLUSION = 3
 _FOUND_STATUSES = ("accepted", "candidate", "superseded")
 _HIDDEN_STATUSES = ("rejected", "retired")
 _PIECE = re.compile(
-    r"""(?P<minus>-)?(?:(?P<filter>kind|tag|status|after|before|date|in):)?
+    r"""\s?(?P<minus>-)?(?:(?P<filter>kind|tag|status|after|before|date|in):)?
         (?:["“„](?P<quoted>[^"“”]*)["”“]|(?P<bare>\S+))""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -68,7 +68,7 @@ def parse(written: str, *, kinds: Callable[[], Collection[str]], today: date) ->
             loose_words += 1
         elif bare_words(value):
             query.phrases.append(value)
-    query.text = " ".join(pieces)
+    query.text = "".join(pieces).strip()
     if loose_words >= SENTENCE_WORDS or (loose_words and query.text.endswith("?")):
         query.phrases = []
     return query

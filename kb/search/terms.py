@@ -4,13 +4,15 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 
 from kb.search.languages import DEFAULT_LANGUAGE, is_stop_word, stem
 
 # Anything longer is data, such as Base64, and has no parts worth finding.
 LONGEST_IDENTIFIER = 300
+_MOST_CHUNKS_KEPT = 50_000
+_LONGEST_CHUNK_KEPT = 40
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: scripts whose spaces do not mark off words.
 _UNSPACED = (
@@ -41,13 +43,17 @@ _JOINTS = (
 
 def text_terms(text: str, language: str = DEFAULT_LANGUAGE) -> list[str]:
     """Every term of a text, with repeats."""
+    # No word spans a space, and most of what stands between two has been seen before.
+    known = _known_chunks(language)
+    if len(known) > _MOST_CHUNKS_KEPT:
+        known.clear()
     terms: list[str] = []
-    for match in WORD.finditer(text):
-        if match.lastgroup:
-            run = unicodedata.normalize("NFKC", match[0])
-            terms += chain(run, _pairs(run))
-        else:
-            terms += word_terms(match[0], language)
+    for chunk in text.split():
+        if (found := known.get(chunk)) is None:
+            found = tuple(_chunk_terms(chunk, language))
+            if len(chunk) <= _LONGEST_CHUNK_KEPT:
+                known[chunk] = found
+        terms += found
     return terms
 
 
@@ -110,7 +116,21 @@ def title_key(title: str) -> str:
     return " ".join(bare_words(title) or fold(title).split())
 
 
-@lru_cache(maxsize=100_000)
+@cache
+def _known_chunks(language: str) -> dict[str, tuple[str, ...]]:
+    return {}
+
+
+def _chunk_terms(chunk: str, language: str) -> Iterator[str]:
+    for match in WORD.finditer(chunk):
+        if match.lastgroup:
+            run = unicodedata.normalize("NFKC", match[0])
+            yield from chain(run, _pairs(run))
+        else:
+            yield from word_terms(match[0], language)
+
+
+@lru_cache(maxsize=50_000)
 def _short_word_terms(word: str, language: str) -> tuple[str, ...]:
     parts = (fold(part) for part in _parts(_CONTRACTION.sub("", word), _JOINTS))
     kept = (part for part in parts if part.strip("_") and not is_stop_word(part, language))

@@ -16,9 +16,9 @@ def test_a_text_is_embedded_once(endpoint, make_page, edit_page, space, other_sp
     page = make_page("Map", TWO_PARTS)
     make_page("Map", TWO_PARTS, space=other_space)
     embed_now(space.pk)
+    embed_now(other_space.pk)
     edit_page(page, body=TWO_PARTS.replace("land", "sky"))
     embed_now(space.pk)
-    embed_now(other_space.pk)
 
     assert sorted(embedded_texts(endpoint)) == [
         "Map\nOne\nThe sea.",
