@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence, Set
 
 from kb.search.query import Hit
-from kb.search.ranking import LEAST_COSINE
 from kb.search.terms import query_terms, text_terms
 
 LEAST_COVERAGE = 0.5
+# Stricter than search, where a person passes over a weak result at a glance.
+LEAST_COSINE = 0.33
 LEAST_SHARE_OF_WORDS = 0.4
 # A long question has words that no one passage needs, so what it takes grows as the root.
 WORDS_PER_ROOT = 1.4
