@@ -68,11 +68,18 @@ def _sections(tokens: list[Token]) -> list[_Section]:
             above = {n: heading for n, heading in sections[-1].headings.items() if n < level}
             overflow = [text] if len(text) > LONGEST_HEADING else []
             sections.append(_Section({**above, level: text[:LONGEST_HEADING]}, overflow))
-        elif text:
+        elif _continues_row(tokens, index) and sections[-1].blocks:
+            sections[-1].blocks[-1] += f" | {text}"
+        elif text or (token.type == "inline" and tokens[index - 1].tag in ("th", "td")):
             sections[-1].blocks.append(text)
         if is_heading and len(sections) == MOST_SECTIONS + 1:
             sections.append(_Section({}))
     return sections
+
+
+def _continues_row(tokens: list[Token], index: int) -> bool:
+    """A table's row stays on one line, or nobody could tell which cells belong together."""
+    return tokens[index].type == "inline" and tokens[index - 2].type in ("th_close", "td_close")
 
 
 def _block_text(token: Token) -> str:

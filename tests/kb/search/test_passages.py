@@ -35,3 +35,8 @@ def test_endless_headings_are_read_as_text():
     assert len(passages) < 1010
     assert passages[-1].headings == ()
     assert passages[-1].text.endswith("word\nlast")
+
+
+def test_a_table_keeps_its_rows():
+    [passage] = split_passages("Sizes:\n\n| | Pool |\n|-|-|\n| Live | 40 |\n| Test | 4 |")
+    assert passage.text == "Sizes:\n | Pool\nLive | 40\nTest | 4"
