@@ -1,6 +1,7 @@
 """Elements that are not text: players, frames, drawings, formulas and form fields."""
 
 from collections.abc import Callable
+from urllib.parse import unquote
 
 from bs4 import Tag
 
@@ -19,7 +20,7 @@ def embed_runs(tag: Tag, address_of: Callable[[str], str], unconverted: list[str
         return [Run("code", source)]
     sources = (attribute(tag, "src"), attribute(tag, "data"), attribute(tag.find("source"), "src"))
     if address := address_of(next(filter(None, sources), "")):
-        name = attribute(tag, "title") or address.partition("?")[0].rstrip("/").rpartition("/")[2]
+        name = attribute(tag, "title") or unquote(address.partition("?")[0].split("//")[-1])
         label = f"{_LINKED.get(tag.name, 'Embedded file')}: {name[:200]}"
         return [Run("text", label, (Mark("a", address),)), Run("text", " ")]
     words = " ".join(tag.get_text(" ").split()) or attribute(tag, "aria-label")

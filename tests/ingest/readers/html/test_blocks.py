@@ -37,7 +37,10 @@ from tests.ingest.readers.html.rendering import code_blocks, shown, texts
         ("<p>a</p></body></html><p>b</p>", "a\n\nb"),
         ('<h2 id="x1">Set up</h2><a href="#x1">up</a>', "## Set up\n\n[up](#set-up)"),
         ('<p id="N">a</p><a href="#N">up</a>', '<a id="n"></a>a\n\n[up](#n)'),
-        ('<iframe src="https://v.example/7"></iframe>', "[Embedded page: 7](https://v.example/7)"),
+        (
+            '<iframe src="https://v.example/7"></iframe>',
+            "[Embedded page: v.example/7](https://v.example/7)",
+        ),
         ("<table><tr><td><p>a</p><p>b</p></td></tr></table>", "a\n\nb"),
     ],
 )
