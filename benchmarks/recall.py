@@ -98,9 +98,10 @@ def compare(folders: list[Path], *, pages: int, seed: int) -> None:
     actor = operator()
     samples = [load(actor, folder, pages=pages, seed=seed) for folder in folders]
     for sample in samples:
-        embed_now(sample.space.pk)
         others = [row for other in samples if other is not sample for row in other.questions]
-        print(measure(actor, sample, others), flush=True)
+        print("keyword", measure(actor, sample, others), flush=True)
+        if embed_now(sample.space.pk):
+            print("vectors", measure(actor, sample, others), flush=True)
 
 
 def main() -> None:

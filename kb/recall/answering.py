@@ -83,13 +83,16 @@ def _answer(
     reply = call_model(endpoint, _request(question, items, texts), space=space, user=actor.user)
     kept, faults = ground(reply.value["sentences"][:MOST_SENTENCES], texts)
     note_checked(reply.call, kept=len(kept), dropped=len(faults))
-    sentences = tuple(Sentence(one.text, one.quote, one.source + 1) for one in kept)
+    # The cited sources come first, so that an answer's numbers have no gaps.
+    order = list(dict.fromkeys([*(one.source for one in kept), *range(len(items))]))
+    sources = tuple(items[index] for index in order)
+    sentences = tuple(Sentence(one.text, one.quote, order.index(one.source) + 1) for one in kept)
     notice = (
         "The sources bore out nothing that the language model wrote."
         if faults
         else "The language model found no answer in the sources."
     )
-    return Answer(question, items, sentences, tuple(faults), notice="" if kept else notice)
+    return Answer(question, sources, sentences, tuple(faults), notice="" if kept else notice)
 
 
 def _source_text(item: Item) -> SourceText:

@@ -1,6 +1,7 @@
 """The pages that bear on a question, as the actor may read them, each with its labels."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from kb.access import Actor
 from kb.contracts.definitions import steering_kinds
@@ -9,7 +10,10 @@ from kb.models import Artifact, Space, Status, Via
 from kb.recall.items import Excerpt, Item, one_line
 from kb.recall.relevance import relevant
 from kb.scrubbing import scrub
+from kb.search.passages import split_passages
 from kb.search.query import LONGEST_QUERY, Hit, search
+from kb.search.reading import FoundPassage
+from kb.search.terms import query_terms, text_terms
 
 MOST_PAGES = 12
 MOST_PASSAGES = 3
@@ -37,7 +41,24 @@ def find_hits(actor: Actor, space: Space, question: str, *, with_files: bool = F
         # A question's quotation marks, dashes and colons are not search syntax.
         literal=True,
     )
-    return relevant(hits, question, space.language)
+    return [
+        _from_its_opening(hit, actor) if _is_only_named(hit, question, space.language) else hit
+        for hit in relevant(hits, question, space.language)
+    ]
+
+
+def _is_only_named(hit: Hit, question: str, language: str) -> bool:
+    return set(query_terms(question, language)) <= set(text_terms(hit.title, language))
+
+
+def _from_its_opening(hit: Hit, actor: Actor) -> Hit:
+    """For "What is X?", since the passage that repeats X most is often a list of links."""
+    body = hit.artifact.revision_for(actor).body if hit.artifact else ""
+    first = next((passage for passage in split_passages(body) if passage.text), None)
+    if first is None:
+        return hit
+    opening = FoundPassage(first.heading, first.text)
+    return replace(hit, passages=[opening, *(p for p in hit.passages if p.text != first.text)])
 
 
 def item_for(hit: Hit) -> Item:

@@ -55,6 +55,16 @@ def test_without_an_answer_the_passages_remain(run, model, reply, notice):
     assert (len(answer.sources), answer.sentences) == (1, ())
 
 
+def test_the_cited_sources_are_numbered_first(run, model, make_page):
+    make_page("Sizing", "We measured that the pool holds 40 connections.")
+    model.will(completion({"sentences": [TRUE | {"source": 2}]}))
+
+    answer = run()
+    read = [source["about"] for source in data_of(model.requests[0])["sources"]]
+    assert [source.title for source in answer.sources] == read[::-1]
+    assert answer.sentences[0].source == 1
+
+
 def test_the_model_is_not_asked_when_nothing_is_relevant(run, model):
     assert run("Who painted the Night Watch?").sources == ()
     assert model.requests == []

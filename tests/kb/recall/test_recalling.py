@@ -41,6 +41,11 @@ def test_a_question_is_not_read_as_search_syntax(run, pool):
     assert [item.id for item in run('pool -connections "hold').items] == [pool.pk]
 
 
+def test_a_question_that_only_names_a_page_gets_its_opening_first(run, make_page):
+    make_page("Outbox", "A table of unsent events.\n\n## Links\n\nOutbox, outbox and outbox.")
+    assert run("What is the outbox?").items[0].passages[0].text == "A table of unsent events."
+
+
 def test_an_outsider_recalls_nothing(run, pool, outsider):
     assert run(actor=outsider, depth=Depth.EVIDENCE).text == ""
 

@@ -29,7 +29,7 @@ def test_only_a_post_reaches_the_model_and_its_words_stay_text(browse, reader, a
     assert answering.requests == []
 
     html = browse(reader).post(ASK, {"q": "pool"}).text
-    assert 'for zeppelins.<sup><a href="#source-1"' in html
+    assert 'for zeppelins.<sup><a class="source-number" href="#source-1"' in html
     assert "<b>connections" not in html
     assert "<i>" not in html
 
