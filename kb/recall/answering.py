@@ -57,7 +57,7 @@ def sources_for(*, actor: Actor, space: Space, question: str) -> Answer:
     question = clean_question(question)
     hits = find_hits(actor, space, question)
     # Generated text is never evidence: an answer cites what an entity page cites, not that page.
-    items = [item_for(hit) for hit in hits if evidence_in(hit.artifact, citing_id="")]
+    items = [item_for(hit, actor) for hit in hits if evidence_in(hit.artifact, citing_id="")]
     items = [item for item in items if item.passages]
     packed = pack(items, question=question, budget=READING_BUDGET, depth=Depth.PASSAGES)
     sources = tuple(item for item in packed.items if item.passages)

@@ -1,4 +1,4 @@
-"""The deepest layer of a pack: what the pages cite, and files that never became pages."""
+"""The deepest layer of a pack: what its pages cite."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,22 +9,13 @@ from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from kb.access import Actor
-from kb.models import Citation, Revision, Verdict
+from kb.models import Citation, Verdict
 from kb.recall.finding import LONGEST_TITLE, clean_line
 from kb.recall.items import Evidence, Item
-from kb.search.query import Hit
 from kb.search.terms import text_terms
 
 MOST_PER_PAGE = 3
 _LONGEST_QUOTE = 500
-
-
-def without_originals(hits: Sequence[Hit]) -> list[Hit]:
-    """A page speaks for the file that it was made from, which knows nothing of its review."""
-    files = [hit.snapshot.pk for hit in hits if hit.snapshot]
-    converted = Revision.objects.filter(snapshot__in=files).values_list("snapshot", flat=True)
-    originals = set(converted)
-    return [hit for hit in hits if not (hit.snapshot and hit.snapshot.pk in originals)]
 
 
 def with_citations(actor: Actor, items: Sequence[Item], question: str) -> list[Item]:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from django.db.models import Exists, OuterRef
+
 from kb.access import Actor
 from kb.contracts.definitions import steering_kinds
 from kb.errors import InvalidInput
-from kb.models import Artifact, Space, Status, Via
+from kb.models import Artifact, Revision, Snapshot, Space, Status, Via
 from kb.recall.items import Excerpt, Item, one_line
 from kb.recall.relevance import relevant
 from kb.scrubbing import scrub
@@ -36,15 +38,24 @@ def find_hits(actor: Actor, space: Space, question: str, *, with_files: bool = F
         actor=actor,
         space=space,
         query=question,
-        limit=MOST_PAGES,
+        limit=MOST_PAGES * (3 if with_files else 1),
         with_evidence=with_files,
         # A question's quotation marks, dashes and colons are not search syntax.
         literal=True,
     )
     return [
         _from_its_opening(hit, actor) if _is_only_named(hit, question, space.language) else hit
-        for hit in relevant(hits, question, space.language)
+        for hit in relevant(_without_originals(hits)[:MOST_PAGES], question, space.language)
     ]
+
+
+def _without_originals(hits: list[Hit]) -> list[Hit]:
+    """A page speaks for the file that it was made from, which knows nothing of its review."""
+    same_file = {"snapshot__source": OuterRef("source"), "snapshot__path": OuterRef("path")}
+    files = Snapshot.objects.filter(pk__in=[hit.snapshot.pk for hit in hits if hit.snapshot])
+    converted = files.filter(Exists(Revision.objects.filter(**same_file)))
+    originals = set(converted.values_list("pk", flat=True))
+    return [hit for hit in hits if not (hit.snapshot and hit.snapshot.pk in originals)]
 
 
 def _is_only_named(hit: Hit, question: str, language: str) -> bool:
@@ -61,7 +72,7 @@ def _from_its_opening(hit: Hit, actor: Actor) -> Hit:
     return replace(hit, passages=[opening, *(p for p in hit.passages if p.text != first.text)])
 
 
-def item_for(hit: Hit) -> Item:
+def item_for(hit: Hit, actor: Actor) -> Item:
     """Scrubbed, since a person may have typed a secret, and a pack is bound for a prompt."""
     found = hit.artifact or hit.snapshot
     assert found is not None
@@ -69,7 +80,7 @@ def item_for(hit: Hit) -> Item:
         id=found.pk,
         title=clean_line(hit.title, LONGEST_TITLE),
         kind=hit.kind,
-        labels=tuple(_labels(hit, hit.artifact)) if hit.artifact else ("unreviewed",),
+        labels=tuple(_labels(hit, hit.artifact, actor)) if hit.artifact else ("unreviewed",),
         url=hit.url,
         date=f"{hit.date:%Y-%m-%d}" if hit.date else "",
         description=clean_line(hit.description, _LONGEST_DESCRIPTION),
@@ -85,13 +96,15 @@ def clean_line(text: str, longest: int) -> str:
     return one_line(scrub(text).text, longest)
 
 
-def _labels(hit: Hit, page: Artifact) -> Iterator[str]:
+def _labels(hit: Hit, page: Artifact, actor: Actor) -> Iterator[str]:
     if page.status == Status.SUPERSEDED and hit.successor:
         yield f"superseded by {hit.successor.get_absolute_url()}"
     elif page.status != Status.ACCEPTED:
         yield page.status
     elif hit.kind in steering_kinds() and page.approved_id is None:
         yield "unapproved"
+    elif page.has_unapproved_edit and not actor.is_agent:
+        yield "unapproved edit"
     if page.origin == Via.DREAM:
         yield "generated"
     if hit.kind == "workshop":

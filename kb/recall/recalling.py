@@ -5,7 +5,7 @@ from kb.errors import InvalidInput
 from kb.gateway.endpoint import configured_endpoint
 from kb.gateway.failures import ModelFailure
 from kb.models import Space
-from kb.recall.evidence import with_citations, without_originals
+from kb.recall.evidence import with_citations
 from kb.recall.finding import clean_question, find_hits, item_for
 from kb.recall.items import Depth
 from kb.recall.packing import Pack, pack
@@ -30,7 +30,7 @@ def recall(
         raise InvalidInput(f"The budget must be between 0 and {LARGEST_BUDGET:,} tokens.")
     question = clean_question(question)
     hits = find_hits(actor, space, question, with_files=depth == Depth.EVIDENCE)
-    items = [item_for(hit) for hit in without_originals(hits)]
+    items = [item_for(hit, actor) for hit in hits]
     is_selected, notice = False, ""
     if model_selected and items:
         if endpoint := configured_endpoint():

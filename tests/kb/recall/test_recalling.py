@@ -8,9 +8,10 @@ from kb.access import Actor
 from kb.actions.approval import set_status
 from kb.actions.tree import trash_artifact
 from kb.errors import InvalidInput
-from kb.models import Artifact, Status
+from kb.models import Artifact, Snapshot, Status
 from kb.recall.items import Depth
 from kb.recall.recalling import recall
+from kb.search.evidence import index_snapshot
 from tests.model_server import completion, error
 
 QUESTION = "How many connections does the pool hold?"
@@ -75,6 +76,7 @@ def test_an_agent_gets_the_approved_revision_at_every_depth(
     import_files({"AGENTS.md": "## Pool size\n\nThe pool must hold 9000 connections."})
 
     assert "9000" in run().text
+    assert "[instruction, unapproved edit]" in run().text
     text = run(actor=agent, depth=Depth.EVIDENCE).text
     assert "must hold 40" in text
     assert "9000" not in text
@@ -90,6 +92,19 @@ def test_evidence_is_what_a_page_cites_while_its_source_stands(run, pool, make_p
     assert line not in run().text
     trash_artifact(actor=admin, artifact_id=pool.pk)
     assert "Evidence" not in run(depth=Depth.EVIDENCE).text
+
+
+def test_a_file_is_evidence_unless_a_page_was_made_from_it(run, import_files, space):
+    source = import_files({"pool.md": "# Pool\n\nThe pool holds 40 connections."}).source
+    log = Snapshot.objects.create(
+        space=space, source=source, path="app.log", text="The pool holds 12 connections."
+    )
+    for snapshot in Snapshot.objects.all():
+        index_snapshot(snapshot)
+
+    files = [item for item in run(depth=Depth.EVIDENCE).items if item.kind == "evidence"]
+    assert [(item.id, item.labels) for item in files] == [(log.pk, ("unreviewed",))]
+    assert "app.log" not in run().text
 
 
 def test_a_secret_that_someone_typed_stays_out(run, pool, edit_page):
