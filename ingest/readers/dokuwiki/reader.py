@@ -24,6 +24,10 @@ def read(files: Files) -> Iterator[Item]:
     layouts = find_layouts(files)
     for layout in layouts:
         yield from _Reader(files, layout, prefix=layout.root if layouts[1:] else "").read()
+    media = {path for layout in layouts for path in layout.media.values()}
+    for path in files.paths:
+        if path.lower().endswith(".zip") and path not in media:
+            yield Skipped(path, "Not opened. If it holds the attic, unpack it beside pages/.")
 
 
 class _Reader:

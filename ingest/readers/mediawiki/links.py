@@ -87,6 +87,9 @@ class Links:
         written, label, trail = found[1].strip(), found[2], found[3]
         if _BARE.match(written):
             return found[0]
+        # Semantic MediaWiki shows `[[Owner::Ada]]` as a link to Ada.
+        if "::" in written and self.site.titles.namespace_number("Property") is not None:
+            written = f":{written.rpartition('::')[2].strip()}"
         title = self.site.titles.of_link(written.partition("#")[0], on=self.title)
         if title and not written.startswith(":"):
             if title.namespace == CATEGORY:

@@ -204,3 +204,9 @@ def test_a_real_wiki(corpora):
 
     assert sum(page.kind == "note" for page in by_key(items).values()) == 116
     assert sum(isinstance(item, AttachedFile) for item in items) == 10
+
+
+def test_history_that_is_still_packed_is_reported():
+    items = read({"pages/a.txt": "x", "media/b.zip": b"", "history.zip": b""})
+
+    assert [item.path for item in items if isinstance(item, Skipped)] == ["history.zip"]

@@ -241,3 +241,10 @@ def test_real_exports(corpora, name, versions):
 
     assert isinstance(article, Document)
     assert len(article.history) + 1 == versions
+
+
+def test_a_semantic_annotation_links_to_its_value():
+    site = '<siteinfo><namespaces><namespace key="102">Property</namespace></namespaces></siteinfo>'
+    pages = documents_in(read(dump(page("A", "By [[Owner::Ada]]"), page("Ada", "x"), site=site)))
+
+    assert (pages["A"].body, pages["A"].targets) == ("By [[Ada]]\n", {"Ada": pages["Ada"].key})
