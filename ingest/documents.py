@@ -87,6 +87,8 @@ class AttachedFile:
     load: Callable[[], bytes]
     # The page that it belongs to, whose audience it shares.
     owner_key: str = ""
+    # The source's own path for it, where `path` is made up.
+    read_from: str = ""
 
 
 @dataclass(frozen=True)

@@ -133,8 +133,13 @@ class Attachments:
         to = self._to
         if path in to.part.files:
             return True
-        is_page = to.part.keys_by_path.get(path) in to.part.pages
-        is_barred = is_page or to.elsewhere.holds(path) or path in self._refused
+        key = to.part.keys_by_path.get(path)
+        is_barred = (
+            key in to.part.pages
+            or key in to.part.files
+            or to.elsewhere.holds(path)
+            or path in self._refused
+        )
         return path in to.origin.entries and not is_barred
 
     def _store(self, path: str) -> Attachment:

@@ -166,7 +166,7 @@ class _Linker:
             return Artifact(pk=page_id, version=self._versions[page_id])
         if text := to.part.evidence.get(key):
             return self._snapshots.of(text)
-        return self._attachments.at(name) if with_files else None
+        return self._attachments.at(key if key in to.part.files else name) if with_files else None
 
     @staticmethod
     def _list(details: list[PageDetail], link: Link, linking: _Linking) -> None:

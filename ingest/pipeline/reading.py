@@ -78,7 +78,7 @@ class Part:
     files: dict[str, AttachedFile] = field(default_factory=dict)
     # Originals and evidence, by the path of their snapshot.
     texts: dict[str, Text] = field(default_factory=dict)
-    # The source's own paths of its pages and evidence, to their keys.
+    # The source's own paths of its pages, evidence and renamed files, to their keys.
     keys_by_path: dict[str, str] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
     # How many were scrubbed, by path.
@@ -204,7 +204,10 @@ class _Sorter:
             is_restricted = (
                 file.owner_key in restricted.pages or file.owner_key in restricted.evidence
             )
-            (restricted if is_restricted else self._reading.open).files[file.path] = file
+            part = restricted if is_restricted else self._reading.open
+            part.files[file.path] = file
+            if file.read_from:
+                part.keys_by_path.setdefault(file.read_from, file.path)
         public = self._reading.open
         restricted.skipped += [one for one in public.skipped if restricted.holds(one.path)]
         public.skipped = [one for one in public.skipped if not restricted.holds(one.path)]

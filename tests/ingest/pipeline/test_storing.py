@@ -385,3 +385,14 @@ def test_a_claim_that_repeats_its_quotation_as_shown_is_supported(import_items, 
     import_items(document("A", f'It is 40.[^1]\n\n[^1]: [[B]] "{quote}"'), document("B", quote))
 
     assert page("A").head.citations.get().verdict == "supported"
+
+
+def test_a_file_stored_under_a_better_name_is_reached_by_its_old_one(import_items):
+    run = import_items(
+        document("A", "![](files/7)"),
+        attached("A/chart.png", read_from="files/7"),
+        files={"files/7": PNG},
+    )
+
+    assert destinations(page("A").head) == ["A/chart.png"]
+    assert (run.report["attachments"], run.report["other_files"]) == (1, 0)
