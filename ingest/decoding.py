@@ -46,11 +46,16 @@ _FOREIGN_TO_WESTERN = re.compile(r"[À-ÿ]{4}|[a-z][¡-¬®-³µ¶¸-¿][a-z]|[\
 def decode_text(content: bytes) -> str:
     if len(content) > _MAX_BYTES:
         raise InvalidInput(_TOO_LONG)
-    text = _decode(content).lstrip("\ufeff").replace("\0", "")
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = decode_any_length(content)
     if len(text) > MAX_CHARACTERS:
         raise InvalidInput(_TOO_LONG)
     return text
+
+
+def decode_any_length(content: bytes) -> str:
+    """For a file that is not one page. The caller has a limit of its own."""
+    text = _decode(content).lstrip("\ufeff").replace("\0", "")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def decode_mixed(content: bytes) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from dateutil.parser import parse as parse_date
 
-from ingest.decoding import decode_text
+from ingest.decoding import decode_any_length
 from kb.errors import InvalidInput
 
 LARGEST_FILE = 500 * 2**20
@@ -92,7 +92,7 @@ def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise InvalidInput(f"{path.name} is larger than {LARGEST_FILE // 2**20} MB.")
-        text = decode_text(path.read_bytes())
+        text = decode_any_length(path.read_bytes())
     except OSError as error:
         raise InvalidInput(f"Cannot read {path} ({error.strerror}).") from None
     for number, line in enumerate(text.split("\n"), 1):

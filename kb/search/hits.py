@@ -36,14 +36,12 @@ class Hit:
     similarity: float | None
     # Best first.
     passages: Sequence[FoundPassage]
+    # Of the passage that the snippet is from, if it is from one.
+    heading: str
     snippet: str
     snippet_html: str
     reasons: Sequence[str]
     successor: Artifact | None = None
-
-    @property
-    def heading(self) -> str:
-        return self.passages[0].heading
 
     @property
     def url(self) -> str:
@@ -87,8 +85,8 @@ def load_hits(
     for row in ranked:
         passages = [texts[slot] for slot in row.passages if slot in texts]
         if passages and (entry := entries.get(row.page)):
-            snippet = _snippet(entry, passages[0], terms, language)
-            hits.append(_hit(entry, row, passages, snippet, _reasons(row, entries)))
+            shown = _snippet(entry, row, passages[0], terms, language)
+            hits.append(_hit(entry, row, passages, *shown, _reasons(row, entries)))
     return _with_successors(actor, hits)
 
 
@@ -96,6 +94,7 @@ def _hit(
     entry: SearchEntry,
     row: Ranked,
     passages: list[FoundPassage],
+    heading: str,
     snippet: Snippet,
     reasons: list[str],
 ) -> Hit:
@@ -111,20 +110,26 @@ def _hit(
         coverage=row.coverage,
         similarity=row.similarity,
         passages=passages,
+        heading=heading,
         snippet=snippet.text,
         snippet_html=snippet.html,
         reasons=reasons,
     )
 
 
-def _snippet(entry: SearchEntry, passage: FoundPassage, terms: Set[str], language: str) -> Snippet:
-    """From the passage; from the description where only the page's labels matched."""
+def _snippet(
+    entry: SearchEntry, row: Ranked, passage: FoundPassage, terms: Set[str], language: str
+) -> tuple[str, Snippet]:
+    """From the passage, with its heading; from the description where only labels matched."""
     snippet = make_snippet(passage.text, terms, language)
-    if "<mark>" in snippet.html:
-        return snippet
-    if passage.text and "<mark>" in make_snippet(passage.heading, terms, language).html:
-        return snippet
-    return make_snippet(entry.description, terms, language) if entry.description else snippet
+    matched = (
+        "<mark>" in snippet.html
+        or (row.is_similar and not row.coverage)
+        or "<mark>" in make_snippet(passage.heading, terms, language).html
+    )
+    if (matched and passage.text) or not entry.description:
+        return passage.heading, snippet
+    return "", make_snippet(entry.description, terms, language)
 
 
 def _reasons(row: Ranked, entries: dict[int, SearchEntry]) -> list[str]:

@@ -1,5 +1,7 @@
 """Corrects a mistyped word to one that stands in a title."""
 
+from itertools import chain
+
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -29,7 +31,11 @@ def corrections(index: Index, allowed: Mask, text: str, language: str) -> dict[s
     corrected = {}
     for word in unknown[:MOST_CORRECTIONS]:
         edits = 2 if len(word) >= LONG_WORD else 1
-        near = process.extract(word, index.names.words, scorer=OSA.distance, score_cutoff=edits)
+        near = chain.from_iterable(
+            process.extract(form, index.names.words, scorer=OSA.distance, score_cutoff=edits)
+            # The title may have the plural, which would otherwise use up the one keystroke.
+            for form in (word, f"{word}s")
+        )
         # A title's words stay listed after its page is gone.
         usable = (one for one, *_ in near if word_terms(one, language) and is_used(one, allowed))
         if correction := next(usable, None):

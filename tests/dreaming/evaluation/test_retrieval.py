@@ -57,6 +57,10 @@ def test_a_set_saved_on_windows_reads_the_same(write_set):
     assert read_set(write_set()) == read_set(write_set(encoding="utf-16", end="\r\n\r\n"))
 
 
+def test_a_corpus_may_be_longer_than_a_page(write_set):
+    assert len(read_set(write_set(end=" " * 1_000_000 + "\n")).documents) == 4
+
+
 @pytest.mark.parametrize(
     ("files", "message"),
     [
