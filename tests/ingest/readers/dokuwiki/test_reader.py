@@ -67,8 +67,8 @@ def test_text_that_looks_like_markdown_stays_text(text):
 def test_cells_are_merged_across_and_down():
     body = converted("^ wide ^^\n| tall | a |\n| ::: | b |").body
 
-    assert '<th colspan="2">\n\nwide' in body
-    assert '<td rowspan="2">\n\ntall' in body
+    assert '<th colspan="2">wide' in body
+    assert '<td rowspan="2">tall' in body
     assert ":::" not in body
 
 

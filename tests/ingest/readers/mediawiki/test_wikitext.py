@@ -28,7 +28,7 @@ def shown(text):
     ("wikitext", "markdown"),
     [
         ("== Tides ==\n=== High ===", "## Tides\n\n### High"),
-        ("''a'' '''b''' '''''c'''''", "*a* **b** *<strong>c</strong>*"),
+        ("''a'' '''b''' '''''c'''''", "*a* **b** ***c***"),
         ("''open\n\nnext", "*open*\n\nnext"),
         ("l'''amour''", "l'*amour*"),
         ("f''(x) and g''(x)", "f''(x) and g''(x)"),
