@@ -55,7 +55,10 @@ def read_html_export(files: Files) -> Iterator[Item]:
             yield or_skipped(path, "a Confluence page", read)
         for stored, one in site.attachments.items():
             yield AttachedFile(
-                path=one.path, load=partial(files.read, stored), owner_key=one.owner_key
+                path=one.path,
+                load=partial(files.read, stored),
+                owner_key=one.owner_key,
+                read_from=stored,
             )
 
 

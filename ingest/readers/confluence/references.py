@@ -51,7 +51,9 @@ def link_to(
 
 def convert_link(tag: Tag, places: Places) -> PageElement:
     bodies = child_tags(tag, "ac:link-body", "ac:plain-text-link-body")
-    label = [part for body in bodies if body.get_text().strip() or body.find() for part in body]
+    label: list[PageElement | str] = [
+        part for body in bodies if body.get_text().strip() or body.find() for part in body
+    ]
     anchor = attribute(tag, "ac:anchor")
     if reference := reference_in(tag):
         link = link_to(reference, places, *label, anchor=anchor)

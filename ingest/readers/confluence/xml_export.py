@@ -211,7 +211,10 @@ def _attachments(files: Files, site: Site, page: Entity, path: str) -> Iterator[
         if stored := site.stored.get(attachment.id):
             load = partial(files.read, stored)
             yield AttachedFile(
-                path=paths[file_name(attachment)], load=load, owner_key=site.key(page)
+                path=paths[file_name(attachment)],
+                load=load,
+                owner_key=site.key(page),
+                read_from=stored,
             )
         else:
             name = "" if site.graph.is_restricted(page) else f" {file_name(attachment)}"

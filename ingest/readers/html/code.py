@@ -32,8 +32,13 @@ def _pieces(tag: Tag) -> Iterator[str]:
             yield "\n"
         elif child.name not in ("script", "style", "button") and not _is_line_number(child):
             text = "".join(_pieces(child))
+            # Two <code> elements in a row are two listings.
+            is_line = (
+                child.name in _LINES
+                or child.name == getattr(child.next_sibling, "name", "") == "code"
+            )
             is_ended = text.endswith("\n") or str(child.next_sibling or "")[:1] == "\n"
-            yield f"{text}\n" if child.name in _LINES and not is_ended else text
+            yield f"{text}\n" if is_line and not is_ended else text
 
 
 def _is_line_number(tag: Tag) -> bool:

@@ -2,5 +2,9 @@
 
 import re
 
-MONOSPACED = re.compile(r"courier|consolas|mono(?!type)|menlo|monaco|cmtt|sftt|typewriter", re.I)
+MONOSPACED = re.compile(
+    r"courier|consol|mono(?!type)|nimbusmon|menlo|monaco|cmtt|sftt|typewriter"
+    r"|(?:fira|source|cascadia) ?code",
+    re.IGNORECASE,
+)
 BOLD = re.compile(r"bold|black|cmbx|sfbx|-medi", re.I)

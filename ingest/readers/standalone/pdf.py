@@ -2,7 +2,8 @@
 
 import io
 import logging
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -39,6 +40,7 @@ MAX_PAGES = 1_000
 _MAX_EDGES = 2_000
 # In square points. Smaller ones are icons and emoji.
 _SMALLEST_PICTURE = 2_500
+_PAGE_NUMBER = "\0"
 _NO_TEXT = "The PDF has no text: it is a scan or a drawing. Run it through OCR first."
 
 # It warns about every oddity of a file, quoting its content.
@@ -104,8 +106,6 @@ def _sheet(page: Page) -> _Sheet:
     areas = (one["width"] * one["height"] for one in page.images)
     pictures = sum(area >= _SMALLEST_PICTURE for area in areas)
     page.close()
-    if parts and isinstance(last := parts[-1], Line) and last.text == str(page.page_number):
-        parts.pop()
     return _Sheet(parts, words, pictures)
 
 
@@ -153,10 +153,27 @@ def _blocks(sheets: Sequence[_Sheet], unconverted: list[str]) -> Iterator[Tag]:
 
 
 def _parts(sheets: Sequence[_Sheet], unconverted: list[str]) -> Iterator[Line | Tag]:
-    for number, sheet in enumerate(sheets, start=1):
-        yield from sheet.parts
+    margins = [_marginal_lines(sheet, number) for number, sheet in enumerate(sheets, start=1)]
+    counts = Counter(text for found in margins for text in set(found.values()))
+    running = {text for text, count in counts.items() if count >= max(3, len(sheets) / 2)}
+    # A running header or footer is kept once, and a bare page number never.
+    seen = {_PAGE_NUMBER}
+    for number, (sheet, marginal) in enumerate(zip(sheets, margins, strict=True), start=1):
+        yield from (part for part in sheet.parts if marginal.get(id(part)) not in seen)
+        seen |= running.intersection(marginal.values())
         if sheet.pictures:
             unconverted.append(label := "picture" if sheet.words else "scanned page")
             yield element(
                 "p", Verbatim(inline_placeholder(label, f"page {number} of the original"))
             )
+
+
+def _marginal_lines(sheet: _Sheet, number: int) -> dict[int, str]:
+    """The text of the highest and the lowest line, by their identity, without the page's number."""
+    lines = sorted(
+        (part for part in sheet.parts if isinstance(part, Line)), key=lambda one: one.top
+    )
+    return {
+        id(line): re.sub(rf"(?<!\S){number}(?!\S)", _PAGE_NUMBER, line.text)
+        for line in [*lines[:1], *lines[-1:]]
+    }

@@ -1,6 +1,7 @@
 """Guesses headings, paragraphs, lists, code and unruled tables from how lines are set."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -97,13 +98,12 @@ def _code(lines: Sequence[Line]) -> str:
 
 
 def _prose(lines: Sequence[Line], headings: Sequence[float]) -> Iterator[Tag]:
-    steps = sorted(b.top - a.top for a, b in pairwise(lines) if b.top - a.top > 0.8 * b.size)
-    leading = steps[len(steps) // 4] if steps else 0
+    leadings = _leadings(lines)
     paragraphs = [[line] for line in lines[:1]]
     for index, (before, line) in enumerate(pairwise(lines)):
         nearby = lines[max(0, index - 10) : index + 10]
         right = max(one.right for one in nearby if abs(one.left - before.left) <= 3 * before.size)
-        if _starts_anew(before, line, right, min(leading, 2.4 * line.size)):
+        if _starts_anew(before, line, right, min(leadings.get(line.size, 0), 2.4 * line.size)):
             paragraphs.append([])
         paragraphs[-1].append(line)
     for name, group in groupby(paragraphs, lambda one: _element_for(one, headings)):
@@ -112,6 +112,15 @@ def _prose(lines: Sequence[Line], headings: Sequence[float]) -> Iterator[Tag]:
             yield from _lists(name, words)
         else:
             yield from (words_in(name, one) for one in words)
+
+
+def _leadings(lines: Sequence[Line]) -> dict[float, float]:
+    """By font size, the step from one line to the next within a paragraph."""
+    steps = defaultdict(list)
+    for before, line in pairwise(lines):
+        if before.size == line.size and line.top - before.top > 0.8 * line.size:
+            steps[line.size].append(line.top - before.top)
+    return {size: sorted(found)[len(found) // 4] for size, found in steps.items()}
 
 
 def _lists(name: str, items: list[list[Word]]) -> Iterator[Tag]:

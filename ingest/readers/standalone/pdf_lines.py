@@ -6,6 +6,7 @@ That order follows columns, where reading across the page would interleave them.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from pdfplumber.utils.text import LIGATURES
@@ -53,7 +54,7 @@ class Line:
     def top(self) -> float:
         return min(word.top for word in self.words)
 
-    @property
+    @cached_property
     def size(self) -> float:
         return usual_size(self.words)
 

@@ -11,6 +11,7 @@ from bs4 import Tag
 
 from ingest.documents import Document, Files, Item, Stamp
 from ingest.readers.html import html_to_markdown
+from ingest.readers.html.anchors import HEADINGS
 from ingest.readers.html.sources import date_in, decode_html, description_of
 from ingest.readers.html.tree import attribute, parse_html, remove, text_of
 from ingest.readers.prose import MAX_TITLE
@@ -19,11 +20,12 @@ from ingest.readers.standalone.texts import title_of
 from kb.errors import InvalidInput
 
 _SURROUNDINGS = (
-    "script, style, template, nav, dialog, [role=navigation], [role=search], [role=dialog], "
+    "script, style, title, template, nav, dialog, [role=navigation], [role=search], [role=dialog], "
     "[role=banner], [role=contentinfo], a.headerlink, a.hash-link, .mw-editsection, td.linenos"
 )
 _STATED_MAIN = "main, [role=main]"
 _USUAL_MAIN = ("#main-content", "#content", "#main", "article")
+_PERMALINK_SIGNS = ("#", "¶", "§", "🔗")
 _FRAME = ("header", "footer", "aside")
 _LONGEST_LEAD_IN = 300
 _PICTURE = re.compile(r"data:(image/[\w.+-]+)(?:;[\w=-]+)*?;base64,(.*)", re.DOTALL)
@@ -35,7 +37,7 @@ def read_web_page(files: Files, path: str) -> Iterator[Item]:
     base = attribute(page.find("base", href=True), "href")
     window_title = text_of(page.select_one("head > title, body > title"))
     content = _main_content(page)
-    title = _take_title(content) or window_title
+    title = _take_title(content, window_title)
     body = html_to_markdown(
         content,
         address_of=partial(_address, base=base, enclosures=enclosures),
@@ -63,6 +65,9 @@ def read_web_page(files: Files, path: str) -> Iterator[Item]:
 def _main_content(page: Tag) -> Tag:
     """In doubt it is the whole page: clutter can be deleted, but lost text is not noticed."""
     remove(page, _SURROUNDINGS)
+    for link in page.select(":is(h1, h2, h3, h4, h5, h6) a[href^='#']"):
+        if text_of(link) in _PERMALINK_SIGNS:
+            link.clear()
     stated = [
         tag for tag in page.select(_STATED_MAIN, limit=20) if not tag.select_one(_STATED_MAIN)
     ]
@@ -77,15 +82,19 @@ def _main_content(page: Tag) -> Tag:
     return page
 
 
-def _take_title(content: Tag) -> str:
-    """The content's only top heading, which the body then does without."""
-    headings = content.find_all("h1", limit=2)
-    if len(headings) == 1 and (title := text_of(headings[0])):
-        opens_page = text_of(content).find(title) < _LONGEST_LEAD_IN
-        if opens_page and len(title) <= MAX_TITLE:
-            headings[0].extract()
-            return title
-    return ""
+def _take_title(content: Tag, window_title: str) -> str:
+    """The heading that opens the content, if it has no equal or is the window's title too."""
+    first = content.find(HEADINGS)
+    title = text_of(first)
+    is_alone = (
+        first is not None and first.name == "h1" and len(content.find_all("h1", limit=2)) == 1
+    )
+    if first is None or not 0 < len(title) <= MAX_TITLE or not (is_alone or title == window_title):
+        return window_title
+    if text_of(content).find(title) < _LONGEST_LEAD_IN:
+        first.extract()
+        return title
+    return window_title
 
 
 def _meta(page: Tag, name: str) -> str:

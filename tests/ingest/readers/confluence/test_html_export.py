@@ -74,6 +74,12 @@ def test_the_frame_gives_the_author_comments_and_attachments():
     ]
 
 
+def test_labels_become_tags():
+    made = home("<p>Text.</p>", '<div id="labels-section"><a rel="tag" href="/l">ops</a></div>')
+
+    assert (made.tags, made.body) == (("ops",), "Text.\n")
+
+
 def test_an_old_export_is_named_by_titles():
     old = HEAD.format("Ops : {0}") + (
         '<table class="pagecontent"><tr><td class="pagebody">'
@@ -151,6 +157,7 @@ def test_links_to_files_sections_and_the_old_server_resolve(import_files):
 
     assert first.report["links"] == {"resolved": 4, "broken_in_source": 2, "lost": 0}
     assert (first.report["attachments"], again.report["unchanged"]) == (1, 4)
+    assert first.report["other_files"] == 0
     section = documents_in(read_as("confluence-html", files))["B : b"].body
     assert shown(section).select("#h-b-setup")
 

@@ -61,6 +61,10 @@ def test_drafts_and_trash_stay_out_unnamed():
     assert "Layoffs" not in repr(items)
 
 
+def test_an_archived_page_is_retired():
+    assert documents_in(read(page(1, "A", contentStatus="archived")))["A"].status == "retired"
+
+
 def test_earlier_versions_become_history_with_authors_and_dates():
     items = read(
         page(1, "Home", "<p>Three</p>", version=3),

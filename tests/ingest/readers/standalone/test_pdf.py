@@ -62,6 +62,21 @@ def test_a_table_keeps_its_cells_and_a_raised_mark_stays_out_of_its_number(is_ru
     assert texts(page.body, "th, td") == ["Town", "People", "Ulm", "12³"]
 
 
+def test_a_running_footer_is_kept_once_and_figures_that_differ_are_all_kept():
+    pages = [lines(f"Total {n * 7}") + lines(f"Acme, page {n}", y=30) for n in (1, 2, 3)]
+
+    body = converted(*pages).body
+
+    assert (body.count("Acme"), body.count("Total")) == (1, 3)
+
+
+def test_a_pdf_with_a_password_says_so():
+    lock = f"/ID [(a) (a)] /Encrypt <</Filter /Standard /V 1 /R 2 /P -4 /O (b) /U ({'c' * 32})>>"
+    content = pdf(lines("Text.")).replace(b"<</Root", f"<<{lock} /Root".encode())
+
+    assert "needs a password" in skipped_in(read_as("pdf", {"a.pdf": content}))["a.pdf"]
+
+
 def test_a_scanned_page_among_others_is_marked():
     page = converted(lines("Text."), PICTURE)
 

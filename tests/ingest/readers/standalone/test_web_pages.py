@@ -21,6 +21,14 @@ def test_the_main_content_is_kept(body):
     assert (page.title, page.body) == ("Pools", "Size them by the load on them.\n")
 
 
+def test_permalinks_and_a_repeated_title_go_and_listings_stay_apart():
+    markup = (
+        "<title>T</title><h2>T</h2><h2>A<a href='#a'>#</a></h2><pre><code>b</code><code>c</code>"
+    )
+
+    assert read_as("html", {"a.html": markup})[0].body == "## A\n\n```\nb\nc\n```\n"
+
+
 def test_text_beside_a_small_article_is_not_lost():
     (page,) = read_as("html", {"a.html": "<title>T</title><article>a</article><p>Much more.</p>"})
 
