@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
 from kb.errors import InvalidInput
@@ -76,8 +76,10 @@ def read_manifest(content: bytes) -> Manifest:
             )
         return Manifest(
             space=dict(values["space"]),
-            pages=[PageEntry(**entry) for entry in values["pages"]],
-            evidence=[EvidenceEntry(**entry) for entry in values["evidence"]],
+            pages=[PageEntry(**_known(entry, PageEntry)) for entry in values["pages"]],
+            evidence=[
+                EvidenceEntry(**_known(entry, EvidenceEntry)) for entry in values["evidence"]
+            ],
             attachments=dict(values["attachments"]),
             files=dict(values["files"]),
         )
@@ -85,3 +87,8 @@ def read_manifest(content: bytes) -> Manifest:
         raise InvalidInput(
             f"{NAME} is damaged. Export again, or remove it to use the rest as plain Markdown."
         ) from None
+
+
+def _known(entry: dict[str, Any], kind: type[PageEntry | EvidenceEntry]) -> dict[str, Any]:
+    """A key can be added to the format without a new version."""
+    return {one.name: entry[one.name] for one in fields(kind) if one.name in entry}

@@ -13,7 +13,7 @@ def canvas_markdown(text: str) -> str:
         canvas = json.loads(text.strip() or "{}")
     except ValueError as error:
         raise InvalidInput(f"The canvas is not valid JSON: {error}.") from None
-    cards = sorted(canvas.get("nodes") or [], key=lambda card: (card.get("y", 0), card.get("x", 0)))
+    cards = sorted(canvas.get("nodes") or [], key=lambda card: (_at(card, "y"), _at(card, "x")))
     groups = [card for card in cards if card.get("type") == "group"]
     sections: dict[int, list[str]] = {index: [] for index in range(-1, len(groups))}
     for card in cards:
@@ -29,9 +29,13 @@ def canvas_markdown(text: str) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def _at(card: dict[str, Any], name: str) -> float:
+    return float(card.get(name) or 0)
+
+
 def _holds(group: dict[str, Any], card: dict[str, Any]) -> bool:
     return all(
-        0 <= card.get(start, 0) - group.get(start, 0) < group.get(size, 0)
+        0 <= _at(card, start) - _at(group, start) < _at(group, size)
         for start, size in (("x", "width"), ("y", "height"))
     )
 
@@ -39,7 +43,7 @@ def _holds(group: dict[str, Any], card: dict[str, Any]) -> bool:
 def _content(card: dict[str, Any]) -> str:
     if "file" in card:
         return f"![[{card['file']}{card.get('subpath') or ''}]]"
-    return f"<{card['url']}>" if "url" in card else str(card.get("text", ""))
+    return f"<{card['url']}>" if "url" in card else str(card.get("text") or "")
 
 
 def _name(card: dict[str, Any]) -> str:

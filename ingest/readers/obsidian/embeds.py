@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 from ingest.readers import writing
 from ingest.readers.obsidian.syntax import BLOCK_ID
@@ -18,12 +19,12 @@ _FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]")
 
 def with_embeds(text: str, text_of: Callable[[str], str]) -> str:
     """`text_of` gives the note that a name means. What an embedded part embeds stays a link."""
-    room = iter(range(MAX_EMBEDS))
+    room, part_of = iter(range(MAX_EMBEDS)), cache(_part)
 
     def embed(match: re.Match[str], source: str) -> str:
         target, _ = parse_wikilink(match[2])
         note = text_of(target.written) if next(room, None) is not None else ""
-        part = _part(note, target.anchor).strip("\n") if note else ""
+        part = part_of(note, target.anchor).strip("\n") if note else ""
         if not part or len(part) > MAX_EMBED or _FOOTNOTE.search(part):
             return source
         part = replace_outside_code(BLOCK_ID, lambda *_: "", part).rstrip()

@@ -4,20 +4,21 @@ import copy
 import html.entities
 import re
 from functools import cache
+from typing import Any
 
 from docutils import frontend, nodes, utils
 from docutils.parsers import rst
-from docutils.parsers.rst import directives, roles
+from docutils.parsers.rst import directives, roles, states
 from docutils.transforms import references
 
 from ingest.readers.rst.directives import directive_named
-from ingest.readers.rst.nodes import Context
+from ingest.readers.rst.nodes import Context, Unconverted
 from ingest.readers.rst.roles import any_role
 from kb.errors import InvalidInput
 
 # docutils has one registry for the process and no hook for names that it does not know, so the
 # two look-ups are replaced, as Sphinx does. `raw` and docutils' own `include` become unreachable.
-directives.directive = lambda name, *_: (directive_named(name), [])  # type: ignore[assignment]
+directives.directive = lambda name, *_: (directive_named(name), [])
 roles.role = lambda *_: (any_role, [])  # type: ignore[assignment]
 
 _SETTINGS = frontend.get_default_settings(rst.Parser)
@@ -33,10 +34,13 @@ _TRANSFORMS = [
     references.ExternalTargets,
     references.InternalTargets,
 ]
-# docutils' search for inline markup slows with the square of a line's length.
 MAX_LINE = 50_000
 # Characters that substitutions may add to a document.
 MAX_SUBSTITUTED = 500_000
+# In the characters that docutils may have to scan. An ordinary paragraph is far below the first.
+_COSTLY_PARAGRAPH = 1_000_000
+_MOST_COST = 30_000_000
+_LONG_WORD = re.compile(r"\S{200,}")
 
 
 def parse(text: str, context: Context) -> nodes.document:
@@ -47,12 +51,30 @@ def parse(text: str, context: Context) -> nodes.document:
     settings.line_length_limit = max(settings.line_length_limit, longest)
     settings.lorewell = context
     document = utils.new_document(context.path, settings)
-    rst.Parser().parse(text, document)
+    rst.Parser(inliner=_bounded_inliner()).parse(text, document)
     _define_characters(document, text)
     _check_substitutions(document)
     document.transformer.add_transforms(_TRANSFORMS)
     document.transformer.apply_transforms()
     return document
+
+
+def _bounded_inliner() -> states.Inliner:
+    """docutils scans again from each marker, so a paragraph with thousands is shown as written."""
+    inliner, room = states.Inliner(), _MOST_COST
+    parse_inline = inliner.parse
+
+    def parse_within_budget(text: str, *arguments: Any) -> Any:
+        nonlocal room
+        cost = len(text) * sum(map(text.count, "*`|_"))
+        cost += sum(len(word) ** 2 for word in _LONG_WORD.findall(text))
+        room -= cost if cost > _COSTLY_PARAGRAPH else 0
+        if cost > _COSTLY_PARAGRAPH and room < 0:
+            return [Unconverted(label="too much markup", markup=text)], []
+        return parse_inline(text, *arguments)
+
+    inliner.parse = parse_within_budget  # type: ignore[method-assign,assignment]
+    return inliner
 
 
 def _define_characters(document: nodes.document, text: str) -> None:

@@ -39,6 +39,11 @@ def any_role(
     return [CrossReference(source, reference=reference)], []
 
 
+def is_style(role: str) -> bool:
+    """Any other role refers to something."""
+    return role in _STYLES or role in _KEEP_BACKSLASHES
+
+
 def split_title(text: str) -> tuple[str, str]:
     """The two parts of `Title <target>`. The title may be left out."""
     text = " ".join(text.split())

@@ -9,7 +9,7 @@ from typing import Any
 from ingest.readers.threads.posts import Post
 from ingest.readers.threads.records import Record, records_in, text_at
 
-_REFERENCE = re.compile(r"<([^<>|\s]+)(?:\|([^<>]*))?>")
+_REFERENCE = re.compile(r"<((?:[@#!]|[a-z]+:)[^<>|\s]+)(?:\|([^<>]*))?>")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 _MAX_BLOCK_DEPTH = 10
 _PERSON = ("real_name", "profile.real_name", "profile.display_name", "display_name", "name")

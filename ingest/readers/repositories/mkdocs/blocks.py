@@ -11,7 +11,9 @@ from ingest.readers.placeholders import block_placeholder
 from kb.markup.code_regions import code_blocks, replace_outside_code
 
 _MAX_DEPTH = 20
-_ADMONITION = re.compile(r"( *)(?:!!!|\?\?\?\+?) ?([A-Za-z-]+)([^\"]*)(?:\"(.*)\")? *")
+# Between the two ends of a `///` block.
+_MOST_LINES = 2_000
+_ADMONITION = re.compile(r"( *)(?:!!!|\?\?\?\+?) ?([A-Za-z-]++)([^\"]*+)(?:\"(.*)\")? *")
 _TAB = re.compile(r"( *)===[!+]{0,2} +\"(.*)\" *")
 _SLASHED = re.compile(r"( *)(/{3,}) *([A-Za-z-]+) *(?:\| *(.*))?")
 _GENERATED = re.compile(r"( *)::: ?[\w.-]+ *")
@@ -68,7 +70,9 @@ class Blocks:
         if match := _TAB.fullmatch(line):
             body, end = _indented_after(lines, index, len(match[1]) + 2)
             return match[1], f"**{match[2].strip()}**\n\n{inner(body)}", end
-        if (match := _SLASHED.fullmatch(line)) and match[1] + match[2] in lines[index:]:
+        if (match := _SLASHED.fullmatch(line)) and match[1] + match[2] in lines[
+            index : index + _MOST_LINES
+        ]:
             end = lines.index(match[1] + match[2], index)
             body = inner(textwrap.dedent("\n".join(lines[index + 1 : end])).strip("\n"))
             return match[1], _slashed(match[3].lower(), match[4] or "", body), end + 1

@@ -13,6 +13,7 @@ from ingest.readers.rst.conversion import Contents, Converted, convert
 from ingest.readers.rst.inclusion import MAX_INCLUDES, excerpt
 from ingest.readers.rst.inlines import MARK
 from ingest.readers.rst.nodes import Include, Reference
+from ingest.readers.rst.roles import is_style, split_title
 from kb.markup.code_regions import code_blocks, without_code
 from kb.markup.wikilinks import heading_slug
 
@@ -78,12 +79,22 @@ class _Page:
     def _prose(self, lines: list[str]) -> list[str]:
         text = "\n".join(lines)
         blanked = without_code(text, blank="\x01")
-        for role in reversed(list(_ROLE.finditer(blanked))):
-            shown = self._as_rst(f":{role[1]}:`{text[role.start(2) : role.end()].strip('`')}`")
-            text = text[: role.start()] + shown + text[role.end() :]
-            blanked = blanked[: role.start()] + "x" * len(shown) + blanked[role.end() :]
+        pieces, end = [], 0
+        for role in _ROLE.finditer(blanked):
+            content = text[role.start(2) : role.end()].strip("`")
+            pieces += [text[end : role.start()], self._role(role[1].lower(), content)]
+            end = role.end()
+        text = "".join([*pieces, text[end:]])
+        blanked = without_code(text, blank="\x01") if pieces else blanked
         pairs = list(zip(text.split("\n"), blanked.split("\n"), strict=True)) if lines else []
         return [line for i, (line, _) in enumerate(pairs) if not self._is_label(pairs, i)]
+
+    def _role(self, name: str, content: str) -> str:
+        if is_style(name):
+            return self._as_rst(f"\\ :{name}:`{content}`")
+        title, target = split_title(content)
+        self.pending.append(Reference(name, target, title))
+        return f"{MARK}{len(self.pending) - 1}{MARK}"
 
     def _is_label(self, pairs: list[tuple[str, str]], index: int) -> bool:
         if not (label := _LABEL.fullmatch(pairs[index][1])):

@@ -93,7 +93,7 @@ def _strings(value: Any) -> list[str]:
 def _literal_settings(source: str) -> dict[str, Any]:
     """The file is parsed and never run, so a setting that is computed is not seen."""
     unreadable = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
-    settings = {}
+    settings: dict[str, Any] = {}
     with suppress(*unreadable), warnings.catch_warnings(action="ignore"):
         for statement in ast.parse(source[:_LONGEST_CONFIGURATION]).body:
             if isinstance(statement, ast.Assign):

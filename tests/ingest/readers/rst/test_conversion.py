@@ -100,6 +100,13 @@ def test_a_broken_table_is_shown_as_written():
     assert "too wide for it" in converted.body and converted.body.endswith("After.\n")
 
 
+def test_a_paragraph_with_thousands_of_markers_is_shown_as_written():
+    converted = rst_to_markdown("*a " * 9_000 + "\n\n*After*")
+
+    assert converted.unconverted == ("too much markup",)
+    assert converted.body.count("*a") == 9_000 and converted.body.endswith("*After*\n")
+
+
 def test_substitutions_cannot_multiply():
     steps = [f".. |s{n}| replace:: " + f"|s{n + 1}| " * 10 for n in range(8)]
 
