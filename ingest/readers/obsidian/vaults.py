@@ -24,7 +24,7 @@ from kb.markup.wikilinks import WIKILINK
 _SETTINGS = re.compile(r"(?:^|/)\.obsidian/.*")
 _STRICT_LINE_BREAKS = re.compile(r'"strictLineBreaks"\s*:\s*true')
 # Such a name is an address or a role, and the note's heading is its title.
-_NOT_A_TITLE = re.compile(r"[a-z\d]+(?:[-_][a-z\d]+)+|\d{8,}|(?i:index|readme)")
+_NOT_A_TITLE = re.compile(r"(?=.*[a-z])[a-z\d]+(?:[-_][a-z\d]+)+|\d{8,}|(?i:index|readme)")
 
 
 def read_vault(tree: Tree, paths: list[str]) -> Site:

@@ -112,6 +112,14 @@ def _wrapper(call: Call) -> list[nodes.Node]:
     return [call.parsed(nodes.container())]
 
 
+def _conditional(call: Call) -> list[nodes.Node]:
+    """There is no build to test the condition against, so the text is read as if it held."""
+    machine = call.directive.state_machine
+    source = machine.get_source_and_line(call.directive.lineno)[0]
+    machine.insert_input(list(call.content), str(source or call.context.path))
+    return []
+
+
 def _labelled(call: Call) -> list[nodes.Node]:
     return [*call.lead_in(call.argument), *_wrapper(call)]
 
@@ -157,9 +165,10 @@ _NAMES: dict[Handler, list[str]] = {
     _code_tab: ["code-tab"],
     _image: ["image", "figure"],
     _toctree: ["toctree"],
+    _conditional: ["only", "ifconfig"],
     _glossary: ["glossary"],
     _wrapper: [
-        *("container", "compound", "only", "ifconfig", "hlist", "class", "rst-class", "cssclass"),
+        *("container", "compound", "hlist", "class", "rst-class", "cssclass"),
         *("tabs", "tab-set", "grid", "grid-item", "header", "footer"),
     ],
     _labelled: ["rubric", "centered", "tab", "group-tab", "tab-item", "card", "grid-item-card"],
@@ -170,7 +179,7 @@ _NAMES: dict[Handler, list[str]] = {
         *("contents", "sectnum", "section-numbering", "index", "meta", "role", "target-notes"),
         *("tabularcolumns", "default-domain", "program", "testsetup", "testcleanup", "title"),
     ],
-    inclusion.include: ["include", "literalinclude"],
+    inclusion.include: ["include", "literalinclude", "mdinclude"],
     objects.set_module: ["module", "currentmodule", "py:module", "py:currentmodule"],
 }
 _HANDLERS = {name: handler for handler, names in _NAMES.items() for name in names}

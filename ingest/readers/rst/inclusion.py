@@ -38,7 +38,7 @@ def include(call: Call) -> list[nodes.Node]:
         named = call.options.get("language") or call.options.get("code")
         code = nodes.literal_block(language=named or posixpath.splitext(path)[1][1:], code=text)
         return [*call.lead_in(call.options.get("caption", "")), code]
-    if re.search("myst|markdown|commonmark", call.options.get("parser", "")):
+    if re.search("myst|markdown|commonmark|mdinclude", call.options.get("parser", call.name)):
         return [Verbatim(markdown=text)]
     lines = string2lines(text, convert_whitespace=True)
     machine.insert_input(lines, _CHAIN.join([*chain, path]))

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from ingest.documents import Evidence, Files, Item, Skipped
+from ingest.documents import Evidence, Files, Item, Skipped, TextFile
 from ingest.readers.file_types import is_readable
+from ingest.readers.reading import read_documents
 from ingest.readers.repositories.source_files import is_code
+from ingest.readers.texts import text_file
 from ingest.readers.threads.posts import Post, thread_evidence
 from ingest.readers.threads.records import (
     Record,
@@ -62,8 +64,9 @@ def read_export(files: Files) -> Iterator[Item]:
                 yield Skipped(path, "It holds no issue, pull request or comment.")
         except InvalidInput as error:
             yield Skipped(path, str(error))
-    for path in filter(is_readable, files.paths):
-        yield Skipped(path, "Only issues and pull requests are read from this export.")
+    beside = [text_file(files, path) for path in filter(is_readable, files.paths)]
+    yield from (file for file in beside if isinstance(file, Skipped))
+    yield from read_documents([file for file in beside if isinstance(file, TextFile)])
     for (repository, number), thread in sorted(threads.items()):
         yield from _evidence(repository, number, thread)
 

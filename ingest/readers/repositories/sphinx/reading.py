@@ -102,12 +102,17 @@ class _Reader:
             apply_navigation(self._entry(home, set(), 0), pages, folder=self.project.folder)
 
     def _file_meant(self, page: str, written: str) -> str | None:
-        path = joined(posixpath.dirname(page), written, root=self.project.folder)
-        stem = path.removesuffix(".html").removesuffix(".*")
+        """From the page, or else from a file that it includes."""
+        starts = dict.fromkeys([page, *(path for path, _ in self.drafts[page].included)])
         # `logo.*` stands for whichever kind of image there is.
-        endings = (".svg", ".png", ".gif", ".jpg") if path.endswith(".*") else (".rst", ".md")
-        candidates = [path, *(stem + ending for ending in endings)]
-        return next((found for found in candidates if found in self.tree.paths), None)
+        endings = (".svg", ".png", ".gif", ".jpg") if written.endswith(".*") else (".rst", ".md")
+        stem = written.removesuffix(".html").removesuffix(".*")
+        candidates = (
+            joined(posixpath.dirname(start), name, root=self.project.folder)
+            for start in starts
+            for name in (written, *(stem + ending for ending in endings))
+        )
+        return next((path for path in candidates if path in self.tree.paths), None)
 
     def _as_proposal(self, page: Document, header: Header) -> Document:
         links = [

@@ -109,6 +109,7 @@ def test_tags_and_links_come_from_properties_and_text():
         ("Monday.md", "# Agenda\n", "Monday", "# Agenda\n"),
         ("Monday.md", "# Monday\nText", "Monday", "Text"),
         ("weekly-notes.md", "# Weekly\nText", "Weekly", "Text"),
+        ("2024-01-05.md", "# Friday", "2024-01-05", "# Friday"),
         ("Empty.md", "", "Empty", ""),
     ],
 )

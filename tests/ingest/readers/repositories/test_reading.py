@@ -1,4 +1,8 @@
+import subprocess
+
 from ingest.documents import FileVersion, Stamp
+from ingest.origins import open_origin
+from ingest.readers.repositories.tree import tree_of
 from kb.models import Artifact, Attachment
 from tests.ingest.readers.reading import read_source
 
@@ -34,6 +38,17 @@ def test_gitignore_is_read_as_git_reads_it():
 
     assert result.pages.keys() == {"keep/x.md", "y.md", "tracked/x.md"}
     assert result.skipped.keys() == {"build", "x.md", "keep/y.md"}
+
+
+def test_a_file_that_git_tracks_is_kept_in_spite_of_a_pattern(tmp_path):
+    for name, text in {".gitignore": "*.md", "kept.md": "Text.", "loose.md": "Text."}.items():
+        (tmp_path / name).write_text(text)
+    git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com"]
+    for step in (["init"], ["add", "-f", "kept.md", ".gitignore"], ["commit", "-m", "Start"]):
+        subprocess.run([*git, *step], cwd=tmp_path, check=True, capture_output=True)
+
+    with open_origin(str(tmp_path)) as origin:
+        assert tree_of(origin).paths == {".gitignore", "kept.md"}
 
 
 def test_generated_huge_and_binary_files_are_not_evidence():

@@ -84,6 +84,17 @@ def test_includes_stay_within_the_source_and_end():
     assert page.unconverted == ("directive: include",) * 2
 
 
+def test_included_markdown_keeps_its_own_links():
+    files = {"docs/zoo.rst": ".. mdinclude:: ../README.md", "README.md": "![*](docs/logo.png)"}
+
+    page = read_source(SITE | files).pages["docs/zoo.rst"]
+
+    assert (page.body, page.targets) == (
+        "![*](docs/logo.png)\n",
+        {"docs/logo.png": "docs/logo.png"},
+    )
+
+
 def test_myst_markdown_is_part_of_the_site():
     text = (
         "# Notes\n\nSee {ref}`feeding`, not `` {ref}`this` ``.\n\n(here)=\n## Here\n\n"

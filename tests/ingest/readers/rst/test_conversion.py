@@ -31,6 +31,8 @@ from kb.markup.render import Surroundings, render
         ("term : kind\n  Meaning.", "- **term** : **kind**\n\n  Meaning."),
         ("Text\n\n:param x: A number.", "Text\n\n- **param x**: A number."),
         ("-a, --all  Everything.", "- `-a, --all`: Everything."),
+        ("A\n\n.. only:: html\n\n  Web\n  ===\n\n  B\n\nC", "A\n\n## Web\n\nB\n\nC"),
+        ("- A\n\n  .. only:: html\n\n    B\n\nC", "- A\n\n  B\n\nC"),
         ("| One\n| Two", "One<br>\nTwo"),
         (">>> 1\n1", "```pycon\n>>> 1\n1\n```"),
         (".. a comment\n\n.. contents::\n\nText", "<!-- a comment -->\n\nText"),

@@ -60,6 +60,12 @@ def test_a_repository_with_such_test_data_is_still_a_repository():
     assert read_source(files).format == "markdown"
 
 
+def test_a_readme_beside_the_issues_is_a_page():
+    result = read_source({"README.md": "# About", "issues.json": json.dumps([ISSUE])})
+
+    assert (list(result.pages), len(result.evidence)) == (["README.md"], 1)
+
+
 def test_a_real_backup(corpora):
     evidence = read_source(files_at(corpora / "imports/github-issues/secp256k1")).evidence
 
