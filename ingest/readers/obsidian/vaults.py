@@ -1,6 +1,5 @@
 import posixpath
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,13 +12,13 @@ from ingest.readers.obsidian import syntax
 from ingest.readers.obsidian.canvases import canvas_markdown
 from ingest.readers.obsidian.embeds import with_embeds
 from ingest.readers.obsidian.names import Names
+from ingest.readers.obsidian.properties import with_properties
 from ingest.readers.pages import MAX_LABELS, MAX_TAG
 from ingest.readers.prose import MAX_TITLE, one_line, shorten
 from ingest.readers.repositories.sites import Site
 from ingest.readers.repositories.source_files import is_media
 from ingest.readers.repositories.tree import Tree
 from ingest.readers.texts import or_skipped, text_file
-from kb.markup.wikilinks import WIKILINK
 
 _SETTINGS = re.compile(r"(?:^|/)\.obsidian/.*")
 _STRICT_LINE_BREAKS = re.compile(r'"strictLineBreaks"\s*:\s*true')
@@ -90,13 +89,12 @@ class _Vault:
     def _finish(self, pages: dict[str, Document]) -> None:
         for path in pages.keys() & self.unconverted.keys():
             page = pages[path]
-            links = [*page.fields.get("links", []), *_property_links(self.properties[path])]
-            text = "\n".join([page.body, *(link["target"] for link in links)])
+            body = with_properties(page.body, self.properties[path])
             pages[path] = replace(
                 page,
+                body=body,
                 tags=self._tags(page),
-                fields=page.fields | ({"links": links} if links else {}),
-                targets=self._targets(text, path),
+                targets=self._targets(body, path),
                 unconverted=tuple(self.unconverted[path]),
             )
 
@@ -109,10 +107,3 @@ class _Vault:
     def _targets(self, text: str, page: str) -> dict[str, str | None]:
         found = self.names.targets_in(text, page).items()
         return {written: None if path in self.tree.ignored else path for written, path in found}
-
-
-def _property_links(properties: dict[str, Any]) -> Iterator[dict[str, str]]:
-    for name, value in properties.items():
-        for item in value if isinstance(value, list) else [value]:
-            for link in WIKILINK.finditer(item) if isinstance(item, str) else ():
-                yield {"relation": "see-also", "target": link[0], "reason": name}

@@ -66,6 +66,11 @@ def test_links_resolve_by_name_or_path_in_any_case():
         ("Said. ^Ab-1", 'Said. <a id="ab-1"></a>'),
         ("So.^[See [[Plan]].]", "So.[^inline-1]\n\n[^inline-1]: See [[Plan]].\n"),
         ("One\nTwo\n\n> [!tip]- Title\n> Text", "One  \nTwo\n\n> [!tip]- Title\n> Text"),
+        ("---\nyear: 1982\n---\nText", "Text"),
+        (
+            "---\ncast: [A*, B]\n---\n",
+            "| Property | Value |\n| --- | --- |\n| cast | A\\*, B |\n\n",
+        ),
         ("$$\na_1\n$$", "```math\na_1\n```"),
         ("![[Plan#Steps]]", "> [!quote] [[Plan#Steps]]\n>\n> Go.\n"),
         ("![[Plan#^one]]", "> [!quote] [[Plan#^one]]\n>\n> Intro.\n"),
@@ -97,9 +102,7 @@ def test_tags_and_links_come_from_properties_and_text():
     )
 
     assert (page.tags, page.aliases) == (("Work", "a/b"), ("Memo",))
-    assert page.fields["links"] == [
-        {"relation": "see-also", "target": "[[Plan]]", "reason": "project"}
-    ]
+    assert page.body.startswith("| Property | Value |\n| --- | --- |\n| project | [[Plan]] |\n\n#")
     assert page.targets == {"Plan": "Plan.md", "Plan #z": "Plan.md"}
 
 
