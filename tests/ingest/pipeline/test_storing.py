@@ -63,7 +63,7 @@ def test_history_keeps_its_authors_and_dates_and_makes_no_account(import_items, 
     assert (page("A").version, page("A").head.snapshot.text) == (2, "<p>Do see [[B]].</p>")
     assert (User.objects.count(), run.report["revisions"]) == (accounts, 1)
     shown = browse(reader).get(f"{page('A').get_absolute_url()}/history").text
-    for words in ("10.0.0.7 (imported)", "Stub", "&lt;b&gt;Ada", "01 March 2019"):
+    for words in ("10.0.0.7 (imported)", "Stub", "&lt;b&gt;Ada", ", 1 March 2019, 00:00 UTC"):
         assert words in shown
 
 
