@@ -110,8 +110,8 @@ def _counts(result: Json) -> list[str]:
 
 def _skipped(result: Json) -> list[str]:
     lines = [
-        f"{paths[0]}{f' and {len(paths) - 1:,} more' if paths[1:] else ''}: {reason}"
-        for reason, paths in grouped_by_reason(result["skipped"])
+        f"{first['path']}{f' and {len(others):,} more' if others else ''}: {reason}"
+        for reason, (first, *others) in grouped_by_reason(result["skipped"])
     ]
     return _listed("Skipped", lines)
 

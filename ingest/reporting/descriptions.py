@@ -11,7 +11,9 @@ from ingest.readers.outline import Block, Outline
 _SHORTEST_BODY = 300
 _CHARACTERS_READ = 6000
 _SENTENCES_READ = 6
-_SUMMARY = re.compile(r"(executive )?summary|tl;? ?dr|overview|abstract|purpose|introduction")
+_FEWEST_WORDS = 5
+_SUMMARY = re.compile(r"(executive )?summary|tl;? ?dr|abstract|purpose")
+_SUMMARY_HEADING = re.compile(rf"^#+ \W*({_SUMMARY.pattern})", re.IGNORECASE | re.MULTILINE)
 _ANNOUNCES = re.compile(
     r"(This|The following) (page|document|article|guide|tutorial|section|chapter|topic|note"
     r"|case study|runbook|how-?to) (\w+ )?(describ|explain|cover|show|list|contain|provid|present"
@@ -19,26 +21,39 @@ _ANNOUNCES = re.compile(
 )
 _DEFINES = re.compile(r"\b(is|are|refers to|means|lets|allows|provides)\b")
 _LEANS_ON_OTHERS = re.compile(
-    r"(It|Its|They|That|These|Those|This|Here|There|Then|Now|Also|And|But|So|However|Thus|See|Note"
-    r"|Please|Welcome|Thanks|For example|If|I|We|Warning|Todo|TODO)\b"
+    r"^(It|Its|They|That|These|Those|Here|There|Then|Now|Also|And|But|So|However|Thus|For example"
+    r"|If|I|This is)\b"
+    r"|\b(doing so|other|also|above|the (former|latter))\b"
+)
+# A greeting, a banner, a pointer elsewhere, or markup.
+_ASIDE = re.compile(
+    r"^(?:(?:hi|hello|welcome|thanks|please|see|note|warning|todo|work in progress)\b|[(%<\[])"
+    r"|this (page|article|section)[\w ]{0,12} (needs|is (a stub|a draft|out of date|under))"
+    r"|not converted|\{\{|https?://",
+    re.IGNORECASE,
 )
 
 
 def better_description(*, title: str, body: str, description: str) -> str:
     """Empty where the present one will do, or the page has none better."""
-    if len(body) < _SHORTEST_BODY or (description and not _is_weak(description, body)):
+    text = body[:_CHARACTERS_READ]
+    # What an author wrote for the purpose is theirs. Only one lifted from the text is replaced.
+    if len(body) < _SHORTEST_BODY or _letters(description[:40]) not in _letters(text):
         return ""
-    outline = Outline(body[:_CHARACTERS_READ])
+    is_weak = len(description.split()) < _FEWEST_WORDS or _is_aside(description)
+    if not is_weak and not _SUMMARY_HEADING.search(text):
+        return ""
+    outline = Outline(text)
     summaries = prose.sentences(outline, list(_summary_blocks(outline)))
-    opening = islice(prose.sentences(outline, outline.blocks), _SENTENCES_READ)
-    candidates = [*islice(summaries, 1), *(s for s in opening if _says_what_it_is(s, title))]
-    return next((s for s in candidates if s != description and _stands_alone(s)), "")
-
-
-def _is_weak(description: str, body: str) -> bool:
-    """Only one that was lifted from the text: what an author wrote for the purpose is theirs."""
-    is_lifted = _letters(description)[:40] in _letters(body[:_CHARACTERS_READ])
-    return is_lifted and not _stands_alone(description)
+    sentences = prose.sentences(outline, outline.blocks)
+    opening = list(islice(sentences, _SENTENCES_READ)) if is_weak else []
+    candidates = [
+        *islice(summaries, 1),
+        *(sentence for sentence in opening if _says_what_it_is(sentence, title)),
+        *(sentence for sentence in opening if not description and _echoes(sentence, title)),
+    ]
+    best = next(filter(_stands_alone, candidates), "")
+    return "" if best == description else best
 
 
 def _summary_blocks(outline: Outline) -> Iterator[Block]:
@@ -53,17 +68,30 @@ def _summary_blocks(outline: Outline) -> Iterator[Block]:
 def _says_what_it_is(sentence: str, title: str) -> bool:
     verb = _DEFINES.search(sentence)
     subject = _letters(sentence[: verb.start()]) if verb else ""
-    is_defined = _letters(title) in subject and len(subject) < len(title) + 15
-    return bool(_ANNOUNCES.match(sentence) or (subject and is_defined))
+    is_defined = subject and _letters(title) in subject and len(subject) < len(title) + 12
+    opens_with_it = re.match(rf"(The |An? )?{re.escape(title)} [a-z]", sentence, re.IGNORECASE)
+    return bool(is_defined or opens_with_it or _ANNOUNCES.match(sentence))
+
+
+def _echoes(sentence: str, title: str) -> bool:
+    """It has most of the title’s words, whatever their endings."""
+    wanted, found = (
+        {w[:5] for w in re.findall(r"\w{4,}", t.casefold())} for t in (title, sentence)
+    )
+    return 2 * len(wanted & found) > len(wanted)
 
 
 def _stands_alone(sentence: str) -> bool:
     return (
-        5 <= len(sentence.split()) <= 50
+        _FEWEST_WORDS <= len(sentence.split()) <= 50
         and sentence.endswith(".")
-        and "Not converted" not in sentence
-        and (bool(_ANNOUNCES.match(sentence)) or not _LEANS_ON_OTHERS.match(sentence))
+        and not _is_aside(sentence)
+        and not _LEANS_ON_OTHERS.search(sentence)
     )
+
+
+def _is_aside(text: str) -> bool:
+    return _ASIDE.search(text) is not None
 
 
 def _letters(text: str) -> str:

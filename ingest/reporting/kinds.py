@@ -35,7 +35,17 @@ _DECISION_PARTS = (
     r"consequences|trade ?offs|rationale|pros and cons",
 )
 _RUNBOOK = re.compile(r"\b(run ?books?|play ?books?|sops?|standard operating procedures?)\b")
-_PROCEDURE = re.compile(r"^how (to|do i)\b|\b(procedure|checklist)$")
+# Things done to a running system, as an order or as "…ing".
+_OPERATIONS = (
+    r"back(ing)? up|boot|configur|decommission|deploy|enlarg|fail(ing)? over|install|migrat"
+    r"|provision|recover|releas(?=ing)|renew|replac|replay|resett?|resiz|restart|restor"
+    r"|roll(ing)? (back|out)|rotat|set(ting)? up|upgrad"
+)
+_PROCEDURE = re.compile(rf"^(how (to|do i)|({_OPERATIONS})(e|ing)?) |\b(procedure|checklist)$")
+_COMMAND = re.compile(
+    r"\A\s*(`{3,}|~{3,}) ?(sh|bash|shell|console)\b|^\s*(\$|sudo|\S{3,40}(@\S{1,40}| ~\])[#$]) \w",
+    re.MULTILINE,
+)
 _RUNBOOK_PARTS = (
     r"symptoms?|alerts?|when to use( this)?",
     r"diagnosis|triage",
@@ -67,12 +77,11 @@ def better_kind(*, title: str, body: str, labels: Sequence[str] = ()) -> BetterK
     if _NOT_AN_INSTANCE.search(title):
         return None
     names = " / ".join([title, *map(_words, labels)])
-    prose = _FENCED.sub("", body)
-    headings = {_words("".join(found)) for found in _HEADING.findall(prose)}
+    headings = {_words("".join(found)) for found in _HEADING.findall(_FENCED.sub("", body))}
     return (
         _postmortem(names, headings)
         or _decision(names, headings)
-        or _runbook(title, names, headings, prose)
+        or _runbook(title, names, headings, body)
     )
 
 
@@ -92,18 +101,26 @@ def _decision(names: str, headings: set[str]) -> BetterKind | None:
     return None
 
 
-def _runbook(title: str, names: str, headings: set[str], prose: str) -> BetterKind | None:
-    steps = sum(bool(_IMPERATIVE.match(_words(step))) for step in _NUMBERED.findall(prose))
+def _runbook(title: str, names: str, headings: set[str], body: str) -> BetterKind | None:
+    numbered = _NUMBERED.findall(_FENCED.sub("", body))
+    steps = sum(bool(_IMPERATIVE.match(_words(step))) for step in numbered)
     parts = _sections(_RUNBOOK_PARTS, headings)
     is_named = _RUNBOOK.search(names)
-    if steps >= _FEWEST_STEPS and (is_named or _PROCEDURE.search(title) or len(parts) >= 2):
+    is_a_task = is_named or _PROCEDURE.search(title)
+    if steps >= _FEWEST_STEPS and (is_a_task or len(parts) >= 2):
         why = f"it has {steps} numbered steps"
+    elif is_a_task and (commands := _count_commands(body)) >= _FEWEST_STEPS:
+        why = f"it has {commands} blocks of commands"
     elif len(parts) >= (2 if is_named else 3):
         why = _has_sections(parts)
     else:
         return None
     # Found by search, so that it never takes room in what agents always load.
     return BetterKind("runbook", "instruction", why, {"placement": "search"})
+
+
+def _count_commands(body: str) -> int:
+    return sum(bool(_COMMAND.search(block[0])) for block in _FENCED.finditer(body))
 
 
 def _sections(patterns: Sequence[str], headings: set[str]) -> list[str]:

@@ -18,6 +18,7 @@ MOST_LISTED = 20
 _MOST_EXAMPLES = 3
 _LONGEST_NAME = 100
 _LONGEST_REASON = 240
+_QUOTED = re.compile("“[^“”]*”")
 # Beyond what escape_markdown covers: bare addresses, and Obsidian's and TeX's marks.
 _ALSO_LIVE = re.compile(r":(?=//)|[$^]|%(?=%)|=(?==)")
 
@@ -45,11 +46,15 @@ def report_body(report: Json, *, source_url: str) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def grouped_by_reason(skipped: Sequence[Json]) -> list[tuple[str, list[str]]]:
-    paths = defaultdict(list)
+def grouped_by_reason(skipped: Sequence[Json]) -> list[tuple[str, list[Json]]]:
+    """Largest first. Reasons that differ only in a name that they quote are one."""
+    groups = defaultdict(list)
     for item in skipped:
-        paths[item["reason"]].append(item["path"])
-    return sorted(paths.items(), key=lambda group: -len(group[1]))
+        groups[_QUOTED.sub("“…”", item["reason"])].append(item)
+    return [
+        (items[0]["reason"] if len({item["reason"] for item in items}) == 1 else reason, items)
+        for reason, items in sorted(groups.items(), key=lambda group: -len(group[1]))
+    ]
 
 
 def _summary(report: Json) -> Iterator[str]:
@@ -77,8 +82,8 @@ def _limitations(report: Json) -> Iterator[str]:
     links, skipped, restricted = report["links"], report["skipped"], report["restricted"]
     groups = grouped_by_reason(skipped)
     reasons = [
-        f"{_text(reason, _LONGEST_REASON)} ({len(paths):,}): {_examples(paths)}"
-        for reason, paths in groups[:MOST_LISTED]
+        f"{_text(reason, _LONGEST_REASON)} ({len(items):,}): {_examples(items)}"
+        for reason, items in groups[:MOST_LISTED]
     ]
     yield from _part("Skipped", len(skipped), "", reasons, len(groups))
     if others := report["other_files"]:
@@ -144,8 +149,9 @@ def commonest(counts: Mapping[str, int]) -> list[str]:
     return sorted(counts, key=lambda label: (-counts[label], label))[:MOST_LISTED]
 
 
-def _examples(paths: list[str]) -> str:
-    return ", ".join([*map(_code, paths[:_MOST_EXAMPLES]), *["…"] * (len(paths) > _MOST_EXAMPLES)])
+def _examples(items: list[Json]) -> str:
+    paths = ", ".join(_code(item["path"]) for item in items[:_MOST_EXAMPLES])
+    return f"{paths}, …" if items[_MOST_EXAMPLES:] else paths
 
 
 def _page(page: Json) -> str:

@@ -49,6 +49,8 @@ class OperatorCommand(BaseCommand):
 
     def show_progress(self, stage: str, done: int, total: int) -> None:
         line = f"{stage}: {done:,} of {total:,}" if total else stage
+        if done and not total:
+            line += f": {done:,} so far"
         if sys.stderr.isatty():
             self.stderr.write(f"\r\x1b[K{line}", str, ending="\n" if done == total else "")
         elif done == total:

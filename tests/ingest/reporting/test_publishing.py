@@ -6,7 +6,7 @@ import pytest
 from ingest.documents import Skipped
 from ingest.pipeline.report import LinkCounts, PageDetail, Report
 from ingest.reporting.connections import Meeting
-from ingest.reporting.wording import report_body
+from ingest.reporting.wording import grouped_by_reason, report_body
 from ingest.runs.reconnecting import reconnect_now
 from kb.contracts.definitions import contract_for
 from kb.contracts.findings import findings_for
@@ -118,6 +118,13 @@ def test_peoples_text_stays_text(text):
 
     assert tags(body_with(text, 1)) == tags(body_with("plain", 1))
     assert not find_references(body_with(text, 1)).mentions
+
+
+def test_reasons_that_differ_only_in_a_name_are_one_line():
+    skipped = [{"path": name, "reason": f"An alias of “{name}”."} for name in "ab"]
+
+    assert grouped_by_reason(skipped) == [("An alias of “…”.", skipped)]
+    assert grouped_by_reason(skipped[:1]) == [("An alias of “a”.", skipped[:1])]
 
 
 def test_its_size_does_not_grow_with_the_import():

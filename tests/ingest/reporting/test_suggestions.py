@@ -19,6 +19,8 @@ POSTMORTEM = "## Timeline\n\nAt noon.\n\n## Root cause\n\nA full disk.\n"
     [
         ("Failover runbook", STEPS, "runbook"),
         ("How to rotate keys", STEPS, "runbook"),
+        ("Restoring a backup", "```sh\nls\n```\n" * 3, "runbook"),
+        ("Installing", "```python\nimport x\n```\n" * 3, None),
         ("Disk full", "## Symptoms\n## Diagnosis\n## Escalation", "runbook"),
         ("March outage", POSTMORTEM, "postmortem"),
         ("3 May", f"{POSTMORTEM}**Impact:** none\n\n## Action items", "postmortem"),

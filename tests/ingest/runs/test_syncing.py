@@ -1,5 +1,7 @@
 import pytest
 from django.utils import timezone
+from django.utils.module_loading import import_string
+from django_q.models import Schedule
 
 from ingest.models import ImportRun, Sync
 from ingest.runs.allowances import allow_address
@@ -8,6 +10,7 @@ from ingest.runs.steering import undo_import
 from ingest.runs.syncing import request_due_syncs, set_sync
 from kb.errors import InvalidInput, NotAllowed
 from kb.holders import holders_containing
+from kb.jobs.schedules import install_schedules
 from kb.models import Artifact, Membership, Source
 from tests.ingest.serving import commit
 
@@ -54,6 +57,12 @@ def test_a_new_commit_comes_in_when_due_and_an_undone_one_stays_undone(
 
     assert (ImportRun.objects.count(), Sync.objects.get().due_at > timezone.now()) == (2, True)
     assert holders_containing("sesame") == []
+
+
+def test_the_clock_asks_each_minute(db):
+    install_schedules()
+
+    assert import_string(Schedule.objects.get(func__contains="sync").func) is request_due_syncs
 
 
 def test_it_stops_with_a_reason_when_its_owner_loses_the_role(source, repository, next_day):
