@@ -64,6 +64,7 @@ def nearest_live_ancestor(artifact: Artifact) -> Artifact | None:
 
 def is_in_tree(page: Artifact) -> bool:
     is_left_out = page.status == Status.REJECTED or page.kind in kinds_outside_library()
+    is_left_out = is_left_out or page.is_report
     return not (page.trashed_at or is_left_out)
 
 

@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from ingest.models import ImportRun
 from kb.models import Artifact, Citation, Space
-from tests.ingest.serving import zipped
+from tests.ingest.serving import HTML, PAGE, zipped
 
 POLLING = {"HX-Request": "true"}
 SOURCES = "/s/payments/sources"
@@ -65,6 +65,25 @@ def test_a_file_that_cannot_be_read_fails_with_its_cause(client, work):
     run = ImportRun.objects.get()
     assert (run.state, run.job.attempts, run.sealed.name) == ("failed", 1, "")
     assert "a.zip" in run.error and "The import failed" in client.get(address).text
+
+
+def test_an_editor_imports_a_private_address_once_an_admin_allows_it(
+    client, browse, admin, serve, names, work
+):
+    url = f"http://wiki.test:{serve({'/a': (200, HTML, PAGE)}).port}/a"
+    assert "is a private address" in client.post(SOURCES, {"url": url}).text
+    assert "is a private address" in browse(admin).post(SOURCES, {"url": url}).text
+    assert client.post("/import-addresses", {"entry": "wiki.test"}).status_code == 403
+
+    browse(admin).post("/import-addresses", {"entry": "wiki.test"})
+    client.post(SOURCES, {"url": url})
+    work()
+
+    page = pages().get()
+    assert (page.title, page.source.locator) == ("Deploying", url)
+    assert f"({url.removesuffix('/a')}/b)" in page.body
+    shown = client.get(f"/p/{page.pk}/original").text
+    assert "&lt;h1&gt;Deploying" in shown and "<p>Ship on Tuesdays." in shown
 
 
 def test_a_source_lists_what_was_removed_or_edited_on_both_sides(client, upload, work, edit_page):
