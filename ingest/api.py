@@ -137,8 +137,8 @@ def cancel_import(request: ApiRequest, run_id: str) -> dict[str, Any]:
 
 
 @router.post("/imports/{run_id}/resume", response=_QUEUED)
-def resume_import(request: ApiRequest, run_id: str) -> Status[Any]:
-    run = steering.resume_import(actor=request.auth, run_id=run_id)
+def resume_import(request: ApiRequest, run_id: str, staged: bool | None = None) -> Status[Any]:
+    run = steering.resume_import(actor=request.auth, run_id=run_id, staged=staged)
     return Status(202, _whole(request.auth, run))
 
 

@@ -92,8 +92,9 @@ def _work(job: Job, progress: Progress) -> None:
 def _record_failure(job: Job, message: str) -> None:
     if run := ImportRun.objects.filter(job=job).first():
         run.error = scrub(message).text
-        # An address may answer next time, but a file that cannot be read never will.
-        if job.error == InvalidInput.__name__ and not run.sealed_is_url:
+        # An address may answer next time, and what cannot be staged may go to the library.
+        # Any other refusal would only be repeated.
+        if job.error == InvalidInput.__name__ and not (run.sealed_is_url or run.is_staged):
             run.sealed.delete(save=False)
         run.save()
 

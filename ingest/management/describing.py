@@ -85,7 +85,7 @@ def _next_steps(result: Json) -> Iterator[str]:
         yield f"Rules and decisions awaiting approval: {waiting:,}. {how}"
     if result["suggestions"]:
         yield f"Better kinds and descriptions, under Review: {result['suggestions']:,}."
-    if result["changeset"] is None:
+    if result["changeset"] is None and "reconnected" not in result:
         yield "This was a dry run: nothing was stored."
         return
     if result["report_page"]:

@@ -49,7 +49,8 @@ def meet_library(actor: Actor, source: Source, progress: Progress) -> Meeting:
         .exclude(status__in=[Status.REJECTED, Status.RETIRED])
         .order_by("created_at", "pk")
     )
-    return _Comparison(pages.filter(source=source), pages.exclude(source=source)).run(progress)
+    library = pages.exclude(source=source).exclude(status=Status.STAGED)
+    return _Comparison(pages.filter(source=source), library).run(progress)
 
 
 class _Comparison:

@@ -74,7 +74,7 @@ def _says_what_it_is(sentence: str, title: str) -> bool:
 
 
 def _echoes(sentence: str, title: str) -> bool:
-    """It has most of the title’s words, whatever their endings."""
+    """It has most of the title's words, whatever their endings."""
     wanted, found = (
         {w[:5] for w in re.findall(r"\w{4,}", t.casefold())} for t in (title, sentence)
     )

@@ -37,7 +37,7 @@ def publish_report(
         kind="review",
         title=f"Import report: {shorten(source.name, _LONGEST_NAME)}",
         description=headline(whole),
-        body=report_body(whole, source_url=source.get_absolute_url()),
+        body=report_body(whole, source_id=source.pk),
         fields=_marks(source),
     )
     return whole | {"report_page": _write(importer, source, content).pk}

@@ -33,7 +33,7 @@ def headline(report: Json) -> str:
     )
 
 
-def report_body(report: Json, *, source_url: str) -> str:
+def report_body(report: Json, *, source_id: str) -> str:
     parts = [
         "## Summary",
         *_summary(report),
@@ -41,7 +41,8 @@ def report_body(report: Json, *, source_url: str) -> str:
         *(list(_limitations(report)) or ["Nothing was skipped, scrubbed, lost or unconverted."]),
         "## Connections",
         *(list(_connections(report)) or ["It neither repeats nor meets any other page here."]),
-        f"Each import of [its source]({source_url}) has the longer lists.",
+        # Spelled out, since reversing a route would make a command load every view.
+        f"Each import of [its source](/sources/{source_id}) has the longer lists.",
     ]
     return "\n\n".join(parts) + "\n"
 
@@ -60,7 +61,7 @@ def grouped_by_reason(skipped: Sequence[Json]) -> list[tuple[str, list[Json]]]:
 def _summary(report: Json) -> Iterator[str]:
     commit = f" at commit {report['commit'][:12]}" if report["commit"] else ""
     yield f"Read as {_text(report['format_label'] or report['format'])}{commit}."
-    kinds = ", ".join(f"{count:,} {_text(kind)}" for kind, count in report["kinds"].items())
+    kinds = ", ".join(f"{_text(kind)} {count:,}" for kind, count in report["kinds"].items())
     changes = "{created:,} new, {updated:,} updated, {unchanged:,} unchanged".format(**report)
     rows = [
         ("Pages", report["pages"], f"{changes}. {kinds and f'By kind: {kinds}.'}"),
@@ -82,7 +83,7 @@ def _limitations(report: Json) -> Iterator[str]:
     links, skipped, restricted = report["links"], report["skipped"], report["restricted"]
     groups = grouped_by_reason(skipped)
     reasons = [
-        f"{_text(reason, _LONGEST_REASON)} ({len(items):,}): {_examples(items)}"
+        f"{_examples(items)}: {_text(reason, _LONGEST_REASON)}"
         for reason, items in groups[:MOST_LISTED]
     ]
     yield from _part("Skipped", len(skipped), "", reasons, len(groups))
@@ -151,7 +152,8 @@ def commonest(counts: Mapping[str, int]) -> list[str]:
 
 def _examples(items: list[Json]) -> str:
     paths = ", ".join(_code(item["path"]) for item in items[:_MOST_EXAMPLES])
-    return f"{paths}, …" if items[_MOST_EXAMPLES:] else paths
+    more = len(items) - _MOST_EXAMPLES
+    return f"{paths} and {more:,} more" if more > 0 else paths
 
 
 def _page(page: Json) -> str:

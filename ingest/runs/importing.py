@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from django.db import transaction
+from django.db.models import Q
 
 from ingest.models import ImportRun
 from ingest.origins import Origin
@@ -13,7 +14,9 @@ from ingest.signals import import_finished
 from kb.access import Actor
 from kb.actions.changesets import open_changeset
 from kb.jobs.progress import Progress
-from kb.models import ChangeSet, Source
+from kb.models import AuditEvent, Change, ChangeSet, Source
+
+_ONLY_LOOKING = ("changeset.opened", "source.read")
 
 
 def within_its_changeset(actor: Actor, run: ImportRun) -> Actor:
@@ -48,7 +51,7 @@ def run_import(
         source=run.source,
         restricted_report=private_report,
     )
-    has_changed = _has_changed(actor.changeset, report)
+    has_changed = bool(report.evidence_removed) or _has_changed(actor.changeset)
     result = asdict(report)
     if with_report and has_changed:
         _report_in_private(actor, source, private_report, progress)
@@ -72,10 +75,8 @@ def _report_in_private(actor: Actor, source: Source, report: Report, progress: P
         )
 
 
-def _has_changed(changeset: ChangeSet, report: Report) -> bool:
-    return (
-        bool(report.evidence_stored or report.evidence_removed)
-        or changeset.changes.exists()
-        or changeset.proposals.exists()
-        or changeset.parts.exclude(changes=None).exists()
-    )
+def _has_changed(changeset: ChangeSet) -> bool:
+    """Files, comments and evidence are not among a change set's changes, but leave events."""
+    whole = ChangeSet.objects.filter(Q(pk=changeset.pk) | Q(part_of=changeset))
+    events = AuditEvent.objects.filter(changeset__in=whole).exclude(action__in=_ONLY_LOOKING)
+    return events.exists() or Change.objects.filter(changeset__in=whole).exists()

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from ingest.models import ImportRun
 from ingest.pipeline.report import LinkCounts, Report
@@ -18,13 +19,14 @@ from kb.errors import InvalidInput
 from kb.jobs.progress import Listener, Progress
 from kb.jobs.queue import request_job
 from kb.jobs.running import run_now
-from kb.models import Artifact, ChangeSet, Job, Link, Role, Source
+from kb.models import Artifact, ChangeSet, Job, Link, Proposal, Role, Source
 
 
 def last_import_of(source: Source) -> ImportRun | None:
-    """The last that finished and still stands."""
+    """The last that finished, changed something and still stands."""
     runs = source.runs.filter(task=ImportRun.Task.IMPORT, job__changeset__undone_by=None)
-    return runs.exclude(report={}).order_by("created_at").last()
+    idle = Q(report={}) | Q(report__contains={"has_changed": False})
+    return runs.exclude(idle).order_by("created_at").last()
 
 
 def staging_item_of(source: Source) -> Artifact | None:
@@ -65,11 +67,12 @@ def reconnect(actor: Actor, run: ImportRun, progress: Progress) -> None:
     source = run.source
     assert source
     last = _require_imported(actor, source)
-    actor = within_its_changeset(actor, run)
+    # In that import's change set, so that undoing it still takes its report away.
+    actor = within_its_changeset(actor, last)
     progress.report("Resolving links")
     resolve_references(actor=actor.importing(), space=source.space)
     report = asdict(Report()) | last.report
-    report |= _links_now(source, report)
+    report |= _links_now(source, report) | _still_undecided(source, report)
     run.report = publish_report(actor=actor, source=source, report=report, progress=progress)
     run.save()
 
@@ -86,6 +89,15 @@ def _new_run(source: Source, job: Job) -> ImportRun:
     return ImportRun.objects.create(
         space=source.space, job=job, source=source, name=source.name, task=task
     )
+
+
+def _still_undecided(source: Source, before: dict[str, Any]) -> dict[str, Any]:
+    pages = source.artifacts.filter(trashed_at=None).values_list("pk", flat=True)
+    undecided = {
+        "conflicts": set(pages.filter(proposals__state=Proposal.State.OPEN)),
+        "removed_at_source": set(pages.filter(left_source=True)),
+    }
+    return {key: [p for p in before[key] if p["id"] in ids] for key, ids in undecided.items()}
 
 
 def _links_now(source: Source, before: dict[str, Any]) -> dict[str, Any]:

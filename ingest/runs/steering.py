@@ -58,14 +58,14 @@ def cancel_import(*, actor: Actor, run_id: str) -> ImportRun:
 
 
 @transaction.atomic
-def resume_import(*, actor: Actor, run_id: str) -> ImportRun:
+def resume_import(*, actor: Actor, run_id: str, staged: bool | None = None) -> ImportRun:
     """Carries on in the same change set, so one undo still takes back the whole."""
     run = _lock_run(actor, run_id, "import.resumed")
     if not run.can_resume:
         raise InvalidInput(
             "Only an import that has stopped early, and whose upload is still kept, can resume."
         )
-    run.error = ""
+    run.error, run.is_staged = "", run.is_staged if staged is None else staged
     run.save()
     requeue(run.job, requested_by=actor.user)
     return run

@@ -36,7 +36,7 @@ def set_sync(
     require_role(actor, source.space_id, Role.EDITOR, "import")
     if every != NEVER and every not in INTERVALS:
         raise InvalidInput(f"A source syncs {', '.join(INTERVALS)} or {NEVER}.")
-    if source.kind != "git":
+    if source.kind != "git" or source.restricted_part_of_id:
         raise InvalidInput("Only a git repository can sync on a schedule.")
     lock_space(source.space_id)
     record_event(actor, "source.sync_set", source, space_id=source.space_id, every=every)

@@ -51,13 +51,15 @@ def cancel(request: HttpRequest, actor: Actor, run_id: str) -> HttpResponse:
 @screen
 @require_POST
 def resume(request: HttpRequest, actor: Actor, run_id: str) -> HttpResponse:
-    return redirect(steering.resume_import(actor=actor, run_id=run_id))
+    staged = False if request.POST.get("destination") == "library" else None
+    return redirect(steering.resume_import(actor=actor, run_id=run_id, staged=staged))
 
 
 @screen
 @require_POST
 def undo(request: HttpRequest, actor: Actor, run_id: str) -> HttpResponse:
-    if kept := steering.undo_import(actor=actor, run_id=run_id).kept:
+    undone = steering.undo_import(actor=actor, run_id=run_id)
+    if kept := [page for page in undone.kept if page.source_id]:
         messages.warning(request, f"Pages that were edited since keep those edits: {len(kept):,}.")
     return redirect("import-run", run_id)
 

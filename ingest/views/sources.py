@@ -18,6 +18,7 @@ from ingest.runs.syncing import INTERVALS, set_sync, sync_soon
 from ingest.views.standing import recent_runs, removed_pages, standing_of
 from kb.access import Actor
 from kb.errors import InvalidInput
+from kb.models import Source
 from kb.provenance import pages_resting_on
 from kb.views.base import paged, render_in_space, screen
 
@@ -36,7 +37,7 @@ def source(request: HttpRequest, actor: Actor, source_id: str) -> HttpResponse:
         "sync": getattr(found, "sync", None),
         "intervals": INTERVALS,
         "standing": standing_of(actor, found),
-        "can_be_read_again": hasattr(found, "sync") or is_web_address(found.locator),
+        "can_be_read_again": hasattr(found, "sync") or _has_address(found),
         "is_imported": last_import_of(found) is not None,
         "removed": removed[:_MOST_REMOVED_SHOWN],
         "rows": paged(request, snapshots, _FILES_PER_SCREEN),
@@ -72,6 +73,8 @@ def read_again(request: HttpRequest, actor: Actor, source_id: str) -> HttpRespon
         sync_soon(actor=actor, source=found)
         messages.success(request, "It is being checked. A new commit will appear under Imports.")
         return redirect(found)
+    if not _has_address(found):
+        raise InvalidInput("This source has no address to read. Upload it again.")
     staged = staging_item_of(found) is not None
     run = request_url_import(
         actor=actor, space=found.space, url=found.locator, source=found, staged=staged
@@ -91,3 +94,8 @@ def schedule(request: HttpRequest, actor: Actor, source_id: str) -> HttpResponse
     else:
         messages.success(request, f"It will sync {every}." if sync else "It will no longer sync.")
     return redirect(found)
+
+
+def _has_address(source: Source) -> bool:
+    """A restricted part is only read with the whole that it belongs to."""
+    return is_web_address(source.locator) and not source.restricted_part_of_id

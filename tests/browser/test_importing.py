@@ -4,9 +4,7 @@ from tests.browser.people import add_members, sign_in
 from tests.ingest.serving import zipped
 
 PARTS = {
-    "Wiki-Part-1.zip": {
-        "README.md": "# Handbook\n\nIn an outage, follow [the steps](failover.md)."
-    },
+    "Wiki-Part-1.zip": {"README.md": "# Handbook\n\nFollow [the steps](failover.md)."},
     "Wiki-Part-2.zip": {
         "failover.md": "# Failover runbook\n\n1. Stop **writes**.\n2. Promote it.\n3. Start writes.",
         "empty.md": "",

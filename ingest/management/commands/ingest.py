@@ -66,7 +66,12 @@ class Command(OperatorCommand):
         with _open(options["source"]) as origin:
             if options["preview"]:
                 return {"preview": True, **asdict(preview_origin(origin))}
-            return self._import(actor, origin, options)
+            try:
+                return self._import(actor, origin, options)
+            except KeyboardInterrupt:
+                if not options["dry_run"]:
+                    self.stderr.write("\nThe same command carries on from here.", str)
+                raise
 
     def describe(self, result: dict[str, Any]) -> str:
         return describe_result(result)

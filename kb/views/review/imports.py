@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from kb.access import Actor, get_visible
 from kb.diffs import PartDiff, diff_content
-from kb.models import Artifact, Proposal, Source
+from kb.models import Artifact, Proposal, Role, Source
 from kb.review.outcomes import Outcome
 from kb.review.queue import Item, queue_of
 from kb.tree import in_reading_order
@@ -82,6 +82,7 @@ def show_import(
         "members": members,
         "groups": [(_GROUPS[number], list(group)) for number, group in groups],
         "only_suggests": all(entry.proposal and entry.proposal.is_suggestion for entry in entries),
+        "steers": any(entry.row.item.role == Role.MAINTAINER for entry in entries),
         "may_reject": bool(rows),
         "may_accept": any(not row.is_own for row in rows),
         "has_own": any(row.is_own for row in rows),

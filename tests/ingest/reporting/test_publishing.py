@@ -4,16 +4,19 @@ from dataclasses import asdict
 import pytest
 
 from ingest.documents import Skipped
+from ingest.jobs import import_now
+from ingest.origins import open_origin
 from ingest.pipeline.report import LinkCounts, PageDetail, Report
 from ingest.reporting.connections import Meeting
 from ingest.reporting.wording import grouped_by_reason, report_body
 from ingest.runs.reconnecting import reconnect_now
+from ingest.runs.steering import undo_import
 from kb.contracts.definitions import contract_for
 from kb.contracts.findings import findings_for
 from kb.linking.backlinks import backlinks_of
 from kb.markup.references import find_references
 from kb.markup.render import Surroundings, render
-from kb.models import Artifact
+from kb.models import Artifact, Source
 from kb.search.query import search
 from kb.views.sidebar import library_pages
 
@@ -41,7 +44,7 @@ def test_the_report_meets_its_contract_and_says_what_happened(imported, make_pag
     text = re.sub(r"\]\(/p/[^)]+\)", "]", page.body)
     for line in (
         "| Pages | 3 | 3 new",
-        "- The file is empty. (1): `empty.md`",
+        "- `empty.md`: The file is empty.",
         "- `keys.md`: 1",
         "### Links broken in the source: 1",
         "- `gone.md` on [Deploying]",
@@ -49,6 +52,7 @@ def test_the_report_meets_its_contract_and_says_what_happened(imported, make_pag
         "- [Deploying] links to [On call]",
         "- [Deploying] is linked from [Help]",
         "- [Deploying] mentions [Redis]",
+        f"[its source]({Source.objects.get().get_absolute_url()})",
     ):
         assert line in text
 
@@ -88,7 +92,10 @@ def test_reconnecting_meets_the_library_as_it_is_now(imported, make_page, editor
     assert report["links"] == {"resolved": 1, "broken_in_source": 1, "lost": 0}
     assert (report["duplicates"]["count"], report["connections"]["count"]) == (1, 1)
     assert "[Later]" in Artifact.objects.get(kind="review").body
-    assert not reconnect_now(actor=editor, source=run.source).job.changeset.changes.exists()
+    reconnect_now(actor=editor, source=run.source)
+    assert Artifact.objects.get(kind="review").version == 2
+    undo_import(actor=editor, run_id=run.pk)
+    assert Artifact.objects.get(kind="review").trashed_at
 
 
 def body_with(text, count):
@@ -99,7 +106,7 @@ def body_with(text, count):
         lost_links=[PageDetail("a" * 12, text, text)] * count,
         unconverted={f"{text} {number}": 1 for number in range(count)},
     )
-    return report_body(asdict(report) | asdict(Meeting()), source_url="/sources/a")
+    return report_body(asdict(report) | asdict(Meeting()), source_id="a")
 
 
 @pytest.mark.parametrize(
@@ -132,3 +139,28 @@ def test_its_size_does_not_grow_with_the_import():
 
     assert len(body) < 20_000
     assert "and 1,980 more" in body
+
+
+def test_a_changed_attachment_alone_counts_as_a_change(import_files):
+    def with_image(content):
+        return import_files({"a.md": "![](a.png)", "a.png": content}).report["has_changed"]
+
+    assert [with_image(content) for content in (b"\0one", b"\0one", b"\0two")] == [
+        True,
+        False,
+        True,
+    ]
+
+
+def test_restricted_pages_are_named_only_in_their_own_spaces_report(corpora, admin, space):
+    with open_origin(str(corpora / "imports/confluence-xml/viewpropag")) as origin:
+        first, second = (import_now(actor=admin, space=space, origin=origin) for _ in range(2))
+
+    reports = Artifact.objects.filter(kind="review")
+    hidden = Artifact.objects.without_folders().exclude(space=space)
+    assert {report.space.slug for report in reports} == {
+        "payments",
+        first.report["restricted"]["space"],
+    }
+    assert hidden and not [page for page in hidden if page.pk in reports.get(space=space).body]
+    assert not second.report["has_changed"]

@@ -118,3 +118,31 @@ def test_a_refused_first_import_leaves_no_space(browse, admin):
 
     assert "https:// address" in response.text
     assert not Space.objects.exists()
+
+
+def test_what_cannot_be_staged_goes_to_the_library_without_a_second_upload(client, upload, work):
+    upload({"a.md": "# A\nOld."})
+    run = upload({"a.md": "# A\nNew."}, staged=True)
+    work()
+    assert "Import it into the library" in client.get(run.get_absolute_url()).text
+
+    client.post(f"/imports/{run.pk}/resume", {"destination": "library"})
+    work()
+
+    assert pages().get().body == "New."
+
+
+def test_a_zip_of_parts_from_windows_comes_in_whole_with_its_awkward_titles(client, upload, work):
+    titles = ["ITEM", "Item", "My note #2", "Long " * 59 + "end"]
+    parts = {
+        f"Export-Part-{number}.zip": zipped({f"docs\\{number}.md": f"# {title}\n[[gone]]"}).read()
+        for number, title in enumerate(titles, 1)
+    }
+    run = upload(parts | {"Export-Part-5.zip": b"PK\x03\x04 cut short"})
+
+    work()
+
+    report = client.get(Artifact.objects.get(kind="review").get_absolute_url()).text
+    assert sorted(page.title for page in pages()) == sorted(titles)
+    assert all(f'href="/p/{page.pk}?from=report"' in report for page in pages())
+    assert "Export-Part-5.zip" in report and "Part-5" in client.get(run.get_absolute_url()).text
