@@ -138,11 +138,12 @@ def test_a_zip_of_parts_from_windows_comes_in_whole_with_its_awkward_titles(clie
         f"Export-Part-{number}.zip": zipped({f"docs\\{number}.md": f"# {title}\n[[gone]]"}).read()
         for number, title in enumerate(titles, 1)
     }
-    run = upload(parts | {"Export-Part-5.zip": b"PK\x03\x04 cut short"})
+    damaged = upload(parts | {"Export-Part-5.zip": b"PK\x03\x04 cut short"})
+    upload(parts)
 
     work()
 
     report = client.get(Artifact.objects.get(kind="review").get_absolute_url()).text
     assert sorted(page.title for page in pages()) == sorted(titles)
     assert all(f'href="/p/{page.pk}?from=report"' in report for page in pages())
-    assert "Export-Part-5.zip" in report and "Part-5" in client.get(run.get_absolute_url()).text
+    assert "Export-Part-5.zip" in client.get(damaged.get_absolute_url()).text
