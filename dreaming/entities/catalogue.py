@@ -16,7 +16,7 @@ from dreaming.entities.words import key_of, spelling_of
 
 # A title that more pages share is a heading in some template.
 _MAX_HOMES = 3
-_TELLING = (Sign.SUBJECT | Sign.NAMED | Sign.LINKED).value
+_TELLING = (Sign.SUBJECT | Sign.NAMED | Sign.LINKED | Sign.ENDS_TITLE_PHRASE).value
 
 
 @dataclass(eq=False)
@@ -63,7 +63,7 @@ def find_candidates(corpus: Corpus, wishes: Wishes) -> list[Candidate]:
     stands_for = {k: v for k, v in stands_for.items() if k not in wishes.split} | {**wishes.merged}
     given |= wishes.pinned
     wanted = {*homes, *wishes.pinned, *wishes.split, *wishes.brief.named, *stands_for.values()}
-    wanted |= {key for key, count in telling.items() if count > 1}
+    wanted |= {key for key, count in telling.items() if count > 1} | _defined(corpus)
     roots = {key: _root(key, stands_for) for key in sorted(wanted | stands_for.keys())}
     refused = {root for key, root in roots.items() if wishes.refuses(key)}
     by_key: dict[str, Candidate] = {}
@@ -111,13 +111,19 @@ def _titles(
 
 
 def _telling(corpus: Corpus) -> Counter[str]:
-    """In how many pages each phrase is a subject, a name or a link."""
+    """In how many pages each phrase is a subject, a name, a link or in the title."""
     return Counter(
         key
         for page in corpus.pages
         for key, signs in corpus.indexes[page.id].signs.items()
         if signs & _TELLING
     )
+
+
+def _defined(corpus: Corpus) -> set[str]:
+    defined = Sign.DEFINED.value
+    indexes = (corpus.indexes[page.id] for page in corpus.pages)
+    return {key for index in indexes for key, signs in index.signs.items() if signs & defined}
 
 
 def _acronyms(corpus: Corpus, homes: dict[str, list[SourcePage]]) -> Iterator[tuple[str, str, str]]:

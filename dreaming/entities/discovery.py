@@ -1,6 +1,7 @@
 """Whether a candidate is a thing that its sources discuss, and what they say of it."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,13 +12,15 @@ from dreaming.entities.facts import (
     Fact,
     Nature,
     Sighting,
+    is_one_of_a_kind,
     means_the_thing,
     most_typical_first,
     nature_of,
 )
-from dreaming.entities.generic import is_common
+from dreaming.entities.generic import is_common, is_everyday
 from dreaming.entities.lexicon import is_ordinary
-from dreaming.entities.outline import Outline, outline_of
+from dreaming.entities.outline import FAIR, Outline, outline_of
+from dreaming.entities.prose import words_in
 from dreaming.entities.reading import Role, Sign
 from dreaming.entities.sources import SourcePage
 from dreaming.entities.spellings import names_for
@@ -25,8 +28,14 @@ from dreaming.entities.wishes import Brief
 
 # Among this many sources, phrases recur by chance, so a page must also have something to say.
 MANY_SOURCES = 15
+_VERY_MANY_SOURCES = 100
 _STRONG = 3.5
-_SHORTEST_OPENING = 10
+# How a page may open on its own subject without naming it: "A queue that…", "This page sets out…".
+_INTRODUCES = re.compile(r"(?:An?|The(?! (?:first|second|following))|This)(?: \S+){7}")
+_MARKED = 3
+_OFTEN = 5
+# A heading that this many sources have comes from their template.
+_TEMPLATE_HEADING = 8
 _MOST_FACTS = 9
 _MOST_FURTHER = 4
 _WANTED_WORTH = 100
@@ -63,13 +72,11 @@ def is_promising(candidate: Candidate, source_count: int) -> bool:
         return True
     if is_common(candidate.key):
         return False
-    if source_count >= MANY_SOURCES and not candidate.sources_with(Sign.SUBJECT):
-        return False
-    return (
-        source_count < MANY_SOURCES
-        or candidate.sources_with(Sign.NAMED) > 1
-        or _is_a_term(candidate)
-    )
+    if source_count < MANY_SOURCES:
+        return True
+    subject_in = candidate.sources_with(Sign.SUBJECT)
+    is_named = candidate.sources_with(Sign.NAMED) > 1
+    return subject_in >= _OFTEN or (subject_in > 0 and is_named) or _marks(candidate) >= _MARKED
 
 
 def entity_of(
@@ -79,9 +86,7 @@ def entity_of(
         return None
     nature = nature_of([use for _, _, use in sightings])
     sightings = [sighting for sighting in sightings if means_the_thing(sighting[2], nature)]
-    # There is only one "steering council", so "the" points at nothing else.
-    definite = sum(use.article == "the" for _, _, use in sightings)
-    is_unique = not is_ordinary(candidate.key) and definite > 0.6 * len(sightings)
+    is_unique = not is_ordinary(candidate.key) and is_one_of_a_kind([s[2] for s in sightings])
     scored = (_scored(sighting, candidate, nature, brief, is_unique) for sighting in sightings)
     facts = most_typical_first(sorted(scored, key=lambda fact: -fact.score))
     is_wanted = candidate.is_pinned or candidate.is_in_brief
@@ -98,6 +103,9 @@ def entity_of(
         least=_least_score(facts, source_count),
     )
     is_enough = is_wanted or _says_enough(candidate, nature, outline, source_count)
+    is_enough &= (
+        is_wanted or source_count < _VERY_MANY_SOURCES or len(_sources([*facts, *openings])) > 2
+    )
     if len(_sources(outline.facts)) < 2 or not is_enough:
         return None
     title, aliases = names_for(candidate, [use for _, _, use in sightings], nature)
@@ -115,17 +123,18 @@ def _sources(facts: Sequence[Fact]) -> set[str]:
     return {fact.page.source for fact in facts}
 
 
-def _is_a_term(candidate: Candidate) -> bool:
-    """Whether writers treat a phrase in lower case as a term: they title, link and define it."""
-    marks = (
+def _marks(candidate: Candidate) -> float:
+    """How far writers treat a phrase in lower case as a term: they title, link and define it."""
+    defined_in = candidate.sources_with(Sign.DEFINED)
+    return (
         2 * min(3, candidate.sources_with(Sign.ENDS_TITLE_PHRASE))
         + min(2, candidate.sources_with(Sign.IN_TITLE))
         + 1.5 * min(3, candidate.sources_with(Sign.LINKED))
-        + min(3, candidate.sources_with(Sign.DEFINED))
+        + min(3, defined_in)
+        + 2 * (defined_in > 0 and len(candidate.signs) > 3 and not is_ordinary(candidate.key))
         + min(2, candidate.sources_with(Sign.HEADING))
         + 0.5 * min(2, candidate.sources_with(Sign.EMPHASISED))
     )
-    return marks >= (8 if is_ordinary(candidate.key) else 3)
 
 
 def _is_a_thing(candidate: Candidate, nature: Nature, facts: Sequence[Fact]) -> bool:
@@ -135,7 +144,18 @@ def _is_a_thing(candidate: Candidate, nature: Nature, facts: Sequence[Fact]) -> 
         return True
     if candidate.homes:
         return not is_common(candidate.key) or candidate.sources_with(Sign.LINKED) > 1
-    return _is_a_term(candidate)
+    if candidate.sources_with(Sign.HEADING) >= _TEMPLATE_HEADING:
+        return False
+    if is_ordinary(candidate.key):
+        return _marks(candidate) >= 2 * _MARKED
+    spellings = [fact.use.spelling for fact in facts if fact.use]
+    # Small letters sort last, so this is the spelling with no capital that a sentence forced.
+    words = words_in(max(spellings))
+    if words and is_everyday(words[-1].key):
+        # "Acme users" and "product teams" are only users and teams.
+        is_bland = all(is_everyday(word.key) or word.text.istitle() for word in words)
+        return _marks(candidate) >= (1 + is_bland) * _MARKED + 1
+    return _marks(candidate) >= _MARKED or candidate.sources_with(Sign.SUBJECT) >= _OFTEN
 
 
 def _scored(
@@ -152,7 +172,9 @@ def _scored(
         + 0.7 * (page in candidate.homes)
         + 0.7 * (use.role == Role.DEFINED)
         + 0.5 * use.is_link
-        - (1.0 if is_about_it else 2.0) * is_one_instance
+        # What means one thing wherever it stands is told of even by a passing mention.
+        + 0.8 * (not _is_plain_word(candidate, nature) and use.role < Role.SUBJECT)
+        - (1.5 if page in candidate.homes else 3.0) * is_one_instance
         - 2.0 * page.superseded
         + (min(2.0, len(brief.words & fact.content)) if brief.words else 0)
     )
@@ -174,23 +196,24 @@ def _lead(
     """The sentence that best says what the thing is."""
 
     def merit(fact: Fact) -> float:
-        assert fact.use
-        is_home = fact.page in candidate.homes
-        if is_home and fact.passage.is_opening:
-            return 20
-        is_defined = fact.use.role == Role.DEFINED
-        if not (
-            is_defined
-            or (fact.use.role == Role.DESCRIBED and (is_home or nature is not Nature.TERM))
-        ):
+        role, is_home = fact.use.role if fact.use else Role.PASSING, fact.page in candidate.homes
+        if is_home and fact.passage.is_opening and fact.is_subject:
+            return math.inf
+        is_titled = bool(candidate.homes or candidate.signs[fact.page] & Sign.ENDS_TITLE_PHRASE)
+        is_described = role == Role.DESCRIBED and (
+            is_home or (nature is not Nature.TERM and is_titled)
+        )
+        if role != Role.DEFINED and not is_described:
             return 0
-        return fact.score + 2 * is_defined + 2 * is_home + fact.passage.is_opening
+        return fact.score + 2 * (role == Role.DEFINED) + 2 * is_home + fact.passage.is_opening
 
-    current = [fact for fact in facts if not fact.page.superseded]
-    best = max(current, key=merit, default=None)
-    at_home = [one for one in openings if one.page in candidate.homes and not one.page.superseded]
-    at_home = [one for one in at_home if len(one.words) >= _SHORTEST_OPENING]
-    if best and merit(best) >= (8 if at_home else 5):
+    best = max((fact for fact in facts if not fact.page.superseded), key=merit, default=None)
+    at_home = [
+        one
+        for one in openings
+        if one.page in candidate.homes and not one.page.superseded and _INTRODUCES.match(one.text)
+    ]
+    if best and merit(best) >= (10 if at_home else 5.5):
         return best
     return at_home[0] if at_home else None
 
@@ -199,7 +222,11 @@ def _least_score(facts: Sequence[Fact], source_count: int) -> float:
     """A weak sentence is shown only on a page that would be thin without it."""
     if source_count < MANY_SOURCES:
         return -math.inf
-    return 2.5 if sum(fact.score >= 2.5 for fact in facts) >= 5 else 1.0
+    return FAIR if sum(fact.score >= FAIR for fact in facts) >= 5 else 1.5
+
+
+def _weight(fact: Fact) -> float:
+    return 1 if fact.is_subject and fact.score >= _STRONG else 0.6 if fact.score >= FAIR else 0.3
 
 
 def _substance(outline: Outline) -> float:
@@ -207,7 +234,7 @@ def _substance(outline: Outline) -> float:
     listed = [fact for group in outline.groups.values() for fact in group]
     return (
         2 * bool(outline.lead)
-        + sum(1 if fact.is_subject and fact.score >= _STRONG else 0.3 for fact in listed)
+        + sum(map(_weight, listed))
         + 0.7 * (len(outline.decisions) + len(outline.timeline))
         + 2 * len(outline.disagreements)
     )
@@ -215,16 +242,25 @@ def _substance(outline: Outline) -> float:
 
 def _says_enough(candidate: Candidate, nature: Nature, outline: Outline, source_count: int) -> bool:
     facts = outline.facts
+    # A long title that is never a subject is how pages cite each other, and names no thing.
+    is_citation = len(candidate.given.get(candidate.key, "").split()) > 3
+    is_discussed = any(fact.is_subject for fact in facts) or (outline.lead and not is_citation)
+    if source_count >= MANY_SOURCES and not is_discussed:
+        return False
     if source_count < MANY_SOURCES:
         # Two passing mentions of a name that no page bears are not yet a discussion.
         return bool(candidate.homes) or len(facts) > 2 or any(fact.is_subject for fact in facts)
     # The more sources there are, the more good sentences chance alone would bring together.
     needed = 0.45 * min(10, math.log2(source_count))
+    # A thing that no source defines, titles or links is only met along the way.
+    is_anchored = outline.lead or candidate.sources_with(Sign.IN_TITLE | Sign.LINKED)
     if _is_plain_word(candidate, nature):
-        needed += 1.5
-    elif nature is Nature.NAME or candidate.homes or candidate.sources_with(Sign.LINKED) > 1:
+        needed += 1.2
+    elif not is_anchored:
+        needed += 0.5
+    elif nature is not Nature.CODE:
         needed -= 0.8
-    return _substance(outline) >= needed and len(_sources(facts)) >= 2 + (source_count > 100)
+    return _substance(outline) >= needed
 
 
 def _is_plain_word(candidate: Candidate, nature: Nature) -> bool:

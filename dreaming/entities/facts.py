@@ -99,18 +99,26 @@ def nature_of(uses: Sequence[Use]) -> Nature:
         is_word = " " in spelling or (is_ordinary(spelling) and _ABSTRACT.search(spelling))
         return Nature.TERM if is_word or any(use.article for use in uses) else Nature.NAME
     # Nobody writes "a mypy" or "mypys".
-    counted = sum(bool(use.article) or use.spelling.lower() != use.key for use in uses)
-    is_bare = spelling.isalnum() and counted < 0.15 * len(uses)
+    nouns = [use for use in uses if use.role != Role.MODIFIER]
+    counted = sum(bool(use.article) or use.spelling.lower() != use.key for use in nouns)
+    is_bare = spelling.isalnum() and counted < 0.15 * len(nouns)
     is_coined = not (is_ordinary(spelling) or _ABSTRACT.search(spelling))
     return (
         Nature.NAME if is_bare and (is_coined or forms[Form.CODE] > 0.1 * telling) else Nature.TERM
     )
 
 
+def is_one_of_a_kind(uses: Sequence[Use]) -> bool:
+    """There is only one "steering council", so "the" before it points at nothing else."""
+    articles = Counter(use.article for use in uses)
+    plurals = sum(use.spelling.endswith("s") and not use.key.endswith("s") for use in uses)
+    return articles["the"] > 5 * (articles["a"] + articles["an"] + plurals)
+
+
 def means_the_thing(use: Use, nature: Nature) -> bool:
     """Tells the tool Puppet from a puppet, and a generator from the class `Generator`."""
     if nature is Nature.TERM:
-        return use.form != Form.CODE
+        return use.form != Form.CODE and (use.role != Role.MODIFIER or use.is_link)
     if not all(map(is_ordinary, use.spelling.lower().split())):
         return True
     is_bare = not use.article and use.spelling.lower() == use.key

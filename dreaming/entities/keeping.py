@@ -41,7 +41,11 @@ def better_as_it_is(
     if not gone:
         return page.content
     content = replace(page.content, body=without_citations(page.body, gone))
-    has_lost_its_lead = not content.body.startswith(parts.generated[0])
-    if has_lost_its_lead and "description" not in standing.amendments.chosen:
+    is_still_said = _letters(page.description) in _letters(content.body)
+    if not is_still_said and "description" not in standing.amendments.chosen:
         return replace(content, description=plain_description(page.title))
     return content
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from dreaming.entities.generic import is_generic
 from dreaming.entities.lexicon import (
@@ -21,7 +22,7 @@ MAX_NAME_LENGTH = 60
 
 
 _PREAMBLE = re.compile(
-    r"^(\d+[.):] )?((introduction to|overview of|about|what is) )?", re.IGNORECASE
+    r"^(\d+[.):] |[A-Z]+[ -]?\d+(?::| [–—-]) )?(?i:(introduction to|overview of|about|what is) )?"
 )
 _QUALIFIER = re.compile(r"\s+\(.*\)$")
 
@@ -29,10 +30,15 @@ _QUALIFIER = re.compile(r"\s+\(.*\)$")
 @lru_cache(maxsize=50_000)
 def name_in(title: str) -> tuple[Word, ...]:
     """The thing that a title or an alias names. Empty if it reads as a claim or a task."""
-    words = words_in(_QUALIFIER.sub("", _PREAMBLE.sub("", " ".join(title.split()))))
+    words = words_in(_QUALIFIER.sub("", without_preamble(title)))
     if len(words) > 1 and words[0].lower in ARTICLES:
         words = words[1:]
     return tuple(words) if could_be_name(words) else ()
+
+
+def without_preamble(title: str) -> str:
+    """Such as "RFC 12: " or "Introduction to "."""
+    return _PREAMBLE.sub("", " ".join(title.split()))
 
 
 def key_for(name: str) -> str:
@@ -69,5 +75,7 @@ def _reads_as_clause(words: Sequence[Word]) -> bool:
     if is_order and (not is_compound or words[1].lower in FUNCTION_WORDS):
         return True
     if any(is_inflected_verb(w.lower) and w.lower.endswith("s") for w in words[1:-1]):
+        return True
+    if any(one.is_plural and is_bare_verb(verb.lower) for one, verb in pairwise(words[:-1])):
         return True
     return not (last.capitalised or can_be_noun(last.lower) or last.lower.endswith("ing"))

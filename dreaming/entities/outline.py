@@ -16,6 +16,8 @@ FACTS, RULES, LIMITS, ELSEWHERE = GROUPS = (
     "Where it comes up",
 )
 MAX_PER_SOURCE = 3
+# The score of a sentence that tells a reader something.
+FAIR = 2.5
 _MOST_DATED = 5
 _MOST_ELSEWHERE = 3
 _FEWEST_TO_GROUP = 5
@@ -69,7 +71,7 @@ def outline_of(
     shown = [fact for pair in disputes for fact in pair]
     lead = None if lead and repeats(lead, shown) else lead
     shown += filter(None, [lead])
-    good = [fact for fact in facts if fact.score >= least]
+    good = [fact for fact in facts if fact.score >= max(least, min(FAIR, least + fact.is_subject))]
     decided = [f for f in [*openings, *facts] if _is_decision(f)]
     decisions = _one_to_a_page(decided, shown)
     shown += decisions

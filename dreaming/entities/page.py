@@ -21,7 +21,6 @@ SYNTHESIS, DECISIONS, TIMELINE, DISAGREEMENTS, RELATED, FURTHER = _SECTIONS = (
 # A section under any other heading is a person's.
 HEADINGS = frozenset([*GROUPS, *_SECTIONS, "What the sources say"])
 
-_LONGEST_DESCRIPTION = 320
 _FEWEST_LEFT = 2
 _SUPERSEDED = " *(superseded)*"
 # A bare address would become a link.
@@ -64,10 +63,9 @@ def body_of(
 
 
 def description_of(entity: Entity) -> str:
-    lead = entity.outline.lead
-    if lead and len(lead.text) <= _LONGEST_DESCRIPTION:
-        return lead.text
-    return plain_description(entity.title)
+    first = entity.outline.facts[0]
+    tells = first is entity.outline.lead or (first.is_subject and not first.page.superseded)
+    return first.text if tells else plain_description(entity.title)
 
 
 def plain_description(title: str) -> str:
@@ -75,7 +73,10 @@ def plain_description(title: str) -> str:
 
 
 class _Footnotes:
-    """Writes sentences with their markers, numbered as they come."""
+    """Writes sentences with their markers, numbered as they come.
+
+    A sentence stands in an item of its own, since a claim is the whole sentence around a marker.
+    """
 
     def __init__(self, link_to: Callable[[SourcePage], str], taken: Collection[str]) -> None:
         self._link_to = link_to
@@ -89,21 +90,25 @@ class _Footnotes:
         return f"[^{label}]"
 
     def cited(self, fact: Fact) -> str:
-        return _escaped(fact.text) + self.marker(fact) + _SUPERSEDED * fact.page.superseded
+        """With its source's year, since what was so then may no longer be."""
+        about = ", ".join(filter(None, [fact.page.date[:4], "superseded" * fact.page.superseded]))
+        return _escaped(fact.text) + self.marker(fact) + f" *({about})*" * bool(about)
 
     def dated(self, date: str, fact: Fact) -> str:
-        about = ", ".join(filter(None, [date, escape_markdown(fact.page.standing)]))
-        return self._under(self._link_to(fact.page) + f" ({about})" * bool(about), fact)
+        page = fact.page
+        standing = "superseded" if page.superseded else escape_markdown(page.standing)
+        heading = (
+            f"**{date}** · " * bool(date)
+            + self._link_to(page)
+            + f" *({standing})*" * bool(standing)
+        )
+        return f"{heading}\n  - {_escaped(fact.text)}{self.marker(fact)}"
 
     def opposed(self, *facts: Fact) -> str:
         return "\n- ".join(self.dated(fact.page.date, fact) for fact in facts)
 
     def relating(self, link: str, how: str, fact: Fact) -> str:
         heading = f"{link} *(by a model: {escape_markdown(how)})*" if how else link
-        return self._under(heading, fact)
-
-    def _under(self, heading: str, fact: Fact) -> str:
-        """In an item of its own, since a claim is the whole sentence around its marker."""
         return f"{heading}\n  - {self.cited(fact)}"
 
 

@@ -81,6 +81,9 @@ def form_of(words: Sequence[Word], span: Span) -> Form:
     first, *rest = words[span[0] : span[1]]
     if first.run.code or (not rest and _BARE_IDENTIFIER.fullmatch(first.text)):
         return Form.CODE
+    # "Acme users" are users, whatever Acme is.
+    if rest and rest[-1].is_english and rest[-1].text.islower():
+        return Form.OPENING if first.is_english and opens_clause(words, span[0]) else Form.PLAIN
     if any(word.capitalised for word in rest[-1:]) or first.text[1:] != first.text[1:].lower():
         return Form.CAPITALISED
     if not first.capitalised:

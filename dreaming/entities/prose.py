@@ -19,6 +19,7 @@ _LONGEST_HEADING = 200
 # The body has a ">" at such a break, so a sentence that spans one is not there to be quoted.
 _QUOTED_BREAK = "\n"
 _FOOTNOTE_MARKER = re.compile(r"\[\^[^\]\s]{1,50}\]")
+_SPACED_MARKER = re.compile(rf" ?{_FOOTNOTE_MARKER.pattern}")
 _MAY_HOLD_MARKUP = re.compile(r"[\\`*_\[<&~]")
 
 # Inline markup is read a sentence at a time, so that each keeps its exact source text.
@@ -122,5 +123,5 @@ def _runs(markdown: str, env: dict[str, Any]) -> Iterator[Run]:
         elif text := token_text(token):
             leads_to = token.meta["target"].key if token.type == "wikilink" else target
             is_code = token.type == "code_inline"
-            shown = text if is_code else _FOOTNOTE_MARKER.sub("", text)
+            shown = text if is_code else _SPACED_MARKER.sub("", text)
             yield Run(shown, is_code, emphasis > 0, leads_to)

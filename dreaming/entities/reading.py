@@ -6,18 +6,32 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
+from itertools import islice
 from typing import NamedTuple
 
 from dreaming.entities.acronyms import spelt_out
+from dreaming.entities.generic import is_vague
+from dreaming.entities.lexicon import FUNCTION_WORDS, is_nominal
+from dreaming.entities.names import without_preamble
 from dreaming.entities.phrases import Form, KnownNames, Span, form_of, keys_in_heading, phrases_in
 from dreaming.entities.prose import Prose, Sentence, prose_of, words_in
 from dreaming.entities.standalone import has_full_stop, is_back_matter, is_quotable, stands_alone
 from dreaming.entities.subjects import Subject, subject_of
-from dreaming.entities.weighing import definition_strength, prominence, readability
+from dreaming.entities.weighing import (
+    definition_strength,
+    is_explained,
+    is_modifier,
+    prominence,
+    readability,
+)
 from dreaming.entities.words import key_of, spelling_of
 
 _WEAKEST = -1.0
-_OPENING_WITHIN = 3
+_OPENING_WITHIN = 8
+_DECLARES = re.compile(
+    r"(This (\w+ )?([A-Z]{3,}|document|proposal|page|guide)|We) (\w+ly )?(aims|adds?|defines?|describes?"
+    r"|introduces?|proposes?|provides?|specif(y|ies)|standardi[sz]es?)\b(?!.*\b(this|these|it)\b)"
+)
 _DECISION = re.compile(r"(the )?(decision( outcome)?|outcome|resolution|pronouncement)s?", re.I)
 _SUMMARY = re.compile(r"abstract|summary|tl;?dr", re.IGNORECASE)
 
@@ -37,6 +51,8 @@ class Sign(IntFlag):
 
 
 class Role(IntEnum):
+    # It is part of another thing's name, as in "the Redis client" or "signed metadata".
+    MODIFIER = -1
     PASSING = 0
     SUBJECT = 1
     DESCRIBED = 2
@@ -88,7 +104,7 @@ class Reading:
 def read_page(title: str, body: str, known: KnownNames) -> Reading:
     prose = prose_of(body)
     sentences = [sentence for sentence in prose.sentences if not is_back_matter(sentence)]
-    opening = _opening(sentences)
+    opening = _opening(sentences, without_preamble(title))
     signs: dict[str, int] = defaultdict(int)
     passages = []
     for sentence in sentences:
@@ -103,14 +119,19 @@ def read_page(title: str, body: str, known: KnownNames) -> Reading:
     return Reading(Index(dict(signs), _checksums(passages, titled), long_forms), passages)
 
 
-def _opening(sentences: list[Sentence]) -> Sentence | None:
-    """The start of the decision, else of the summary, else of the page."""
-    for heading in (_DECISION, _SUMMARY, None):
-        under = [s for s in sentences if not heading or any(map(heading.fullmatch, s.headings))]
-        for sentence in [s for s in under if s.opens_paragraph][:_OPENING_WITHIN]:
-            if has_full_stop(sentence) and len(sentence.words) > 4 and not sentence.in_list:
-                return sentence if is_quotable(sentence) else None
-    return None
+def _opening(sentences: list[Sentence], title: str) -> Sentence | None:
+    """From the decision, else from the summary, else from the top of the page."""
+    for heading in (_DECISION, _SUMMARY):
+        if under := [s for s in sentences if any(map(heading.fullmatch, s.headings))]:
+            break
+    prose = (s for s in under or sentences if has_full_stop(s) and not s.is_quoted)
+    first = [s for s in islice(prose, _OPENING_WITHIN) if len(s.words) > 4]
+    topic = {word.key for word in words_in(title)} - FUNCTION_WORDS
+    declared = [s for s in first if _DECLARES.match(s.text)]
+    # A summary often starts with the background, and comes to its subject later.
+    on_topic = [s for s in first if topic & {word.key for word in s.words} and stands_alone(s)]
+    is_summary = bool(under) and heading is _SUMMARY
+    return next(filter(is_quotable, declared + (on_topic if is_summary else first[:1])), None)
 
 
 def _uses(sentence: Sentence, known: KnownNames, signs: dict[str, int]) -> Iterator[Use]:
@@ -136,16 +157,21 @@ def _uses(sentence: Sentence, known: KnownNames, signs: dict[str, int]) -> Itera
             | Sign.EMPHASISED.value * (is_whole_run and run.emphasised)
         ):
             signs[key] |= found
-        if base + weight >= _WEAKEST and (role or has_full_stop(sentence)):
+        if base + weight >= _WEAKEST and (role >= Role.SUBJECT or has_full_stop(sentence)):
             before = words[span[0] - 1].lower if span[0] else ""
             article = before if before in ("a", "an", "the") else ""
             yield Use(key, spelling, form, role, round(base + weight, 1), article, is_link)
 
 
 def _role(sentence: Sentence, span: Span, subject: Subject | None) -> Role:
-    if not subject or span != subject[:2]:
-        return Role.PASSING
-    return Role(Role.SUBJECT + definition_strength(sentence.words, subject))
+    words, (start, end) = sentence.words, span
+    if subject and span == subject[:2]:
+        return Role(Role.SUBJECT + definition_strength(words, subject))
+    if is_explained(words, span):
+        return Role.DEFINED
+    before = words[start - 1].lower if start and words[start].joined else "the"
+    is_narrowed = end - start == 1 and is_nominal(before) and not is_vague(before)
+    return Role.MODIFIER if is_narrowed or is_modifier(words, end) else Role.PASSING
 
 
 def _note_headings(title: str, prose: Prose, signs: dict[str, int]) -> list[str]:
@@ -154,7 +180,7 @@ def _note_headings(title: str, prose: Prose, signs: dict[str, int]) -> list[str]
         words = heading[1:] if heading and heading[0].lower == "the" else heading
         if 0 < len(words) <= 4:
             signs[key_of(words)] |= Sign.HEADING.value
-    titled = list(keys_in_heading(words_in(title)))
+    titled = list(keys_in_heading(words_in(without_preamble(title))))
     for key, ends_phrase in titled:
         signs[key] |= Sign.IN_TITLE.value | Sign.ENDS_TITLE_PHRASE.value * ends_phrase
     return [key for key, _ in titled]

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from dreaming.entities.catalogue import Candidate
 from dreaming.entities.discovery import Entity
 from dreaming.entities.facts import Fact
+from dreaming.entities.lexicon import is_ordinary
 from dreaming.entities.outline import repeats
 
 MAX_RELATED = 3
-_WEAKEST = 1.5
+_WEAKEST = 2.0
+_WIDESPREAD = 80
 
 
 @dataclass(frozen=True)
@@ -45,11 +47,18 @@ def relations_of(entity: Entity, by_key: Mapping[str, Candidate]) -> list[Relati
     def distance(other: Candidate) -> tuple[float, str]:
         return -len({f.page.source for f in shared[other]}) / math.sqrt(len(other.signs)), other.key
 
+    def is_telling(other: Candidate) -> bool:
+        """What is named all over the space, or is an everyday word, may be met by chance."""
+        together = len({fact.page.source for fact in shared[other]})
+        is_everywhere = len(other.signs) > max(_WIDESPREAD, 5 * len(entity.candidate.signs))
+        is_word = is_ordinary(other.key) and len(other.signs) > 10
+        return not is_everywhere and together > is_word
+
     shown = entity.outline.facts
     # Failing a fresh sentence, one from the page's groups moves here.
     listed = {fact for group in entity.outline.groups.values() for fact in group}
     relations: list[Relation] = []
-    for other in sorted(shared, key=distance):
+    for other in sorted(filter(is_telling, shared), key=distance):
         good = [fact for fact in shared[other] if fact.score >= _WEAKEST]
         fresh = next((fact for fact in good if not repeats(fact, shown)), None)
         if fact := fresh or next((fact for fact in shared[other] if fact in listed), None):

@@ -49,7 +49,7 @@ _POINTS_ELSEWHERE = re.compile(
     re.IGNORECASE,
 )
 _LEFTOVER_MARKUP = re.compile(
-    r"\*\*|\]\(|\[\[|\]\]|\{\{|\{%|^!!!|^\[!|^[:|>#=(]| \| |\$\$|```|→|==|\]\["
+    r"\*\*|\]\(|\[\[|\]\]|\{\{|\{%|^!!!|^\[!|^[:|>#=(]| \| |\$\$|```|→|==|\]\[|\(\s*\)(?<=\s\(\))|\s[.,]$"
 )
 # Without these the sentence would lose a part, or say what its author struck out.
 _LOST_AS_TEXT = re.compile(r"!\[|\\\^|\\\[\^|~~|<(img|br|div|table|iframe|del|s|strike)\b|<!--")
@@ -58,6 +58,9 @@ _BACK_MATTER = re.compile(
     r"|footnotes|bibliography|see also|further reading"
     r"|(change|revision|document) ?(log|history))\W*",
     re.IGNORECASE,
+)
+_NEEDS_ITS_FOOTNOTE = re.compile(
+    r"(^|\b(in|at|of|by|from|to|see|and|on|as) |\()\[\^", re.IGNORECASE
 )
 _FULL_STOP = re.compile(r"(?<!\.\.)[.!。！][\"”’)]*$")
 _LABEL_BREAK = re.compile(r"\s*[—–:(]|\s+--?\s")
@@ -83,6 +86,7 @@ def is_quotable(sentence: Sentence) -> bool:
         and not _LEFTOVER_MARKUP.search(sentence.text)
         and not _LOST_AS_TEXT.search(sentence.quote)
         and not _is_link_list_entry(sentence)
+        and not _NEEDS_ITS_FOOTNOTE.search(sentence.quote)
     )
 
 

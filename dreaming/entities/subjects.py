@@ -32,6 +32,7 @@ _CLASSIFIERS = word_set(
     protocol script service setting standard statement table tool type utility variable
     """
 )
+_SOFTWARE = word_set("library module package project tool")
 
 
 class Subject(NamedTuple):
@@ -66,8 +67,10 @@ def is_in_noun_phrase(words: Sequence[Word], index: int) -> bool:
 
 def is_classifier(words: Sequence[Word], index: int) -> bool:
     word, name = words[index], words[index - 1]
-    is_name = not name.is_english or (name.capitalised and index > 1)
-    return is_name and word.gap == " " and word.text in _CLASSIFIERS and not word.run.code
+    if word.gap != " " or word.text not in _CLASSIFIERS or word.run.code:
+        return False
+    is_written_as_name = name.run.code or (name.capitalised and (index > 1 or not name.is_english))
+    return is_written_as_name or (word.text in _SOFTWARE and not name.is_english)
 
 
 def is_particle(words: Sequence[Word], index: int) -> bool:
@@ -126,6 +129,8 @@ def _is_verb_not_plural(head: Word, following: Word) -> bool:
         return False
     if following.lower in DETERMINERS - {"that"} or not head.is_english:
         return True
+    if following.run.code and not head.capitalised:
+        return False
     is_verb_next = is_bare_verb(following.lower) and not can_be_noun(following.lower)
     return not (head.is_plural or is_verb_next or following.lower in PREPOSITIONS)
 

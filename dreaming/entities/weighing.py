@@ -48,9 +48,12 @@ _DEFINING = re.compile(
     r"((is|are|was) (a|an|the|our|any)|means|refers? to|stands for|denotes|(is|are) defined as) "
     r"(?!(same|only|first|second|third|other|best|most|good|bad|better|reason|case|bit|little|lot"
     r"|exception|way to go|useful|important|obvious|natural|main|right|wrong|major|key|great|very"
-    r"|problem|result|part|special|more|less|\w+est|(\w+ )?(case|example|instance|candidate))\b)"
+    r"|problem|result|part|obstacle|cause|one|special|more|less|\w+est|(\w+ )?(case|example|instance|candidate))\b)"
 )
-_DESCRIBING = re.compile(r"(is|are|lets?|allows?|provides?|enables?|defines?) (?!not\b|also\b)")
+_CALLED = re.compile(r"\b(called|known as|termed|referred to as)( an?| the)?$")
+_DESCRIBING = re.compile(
+    r"(is|are|lets?|allows?|enables?|names?|records?|describes?|introduce[sd]?) (?!not\b|also\b|\w+ed\b)"
+)
 
 
 def readability(sentence: Sentence) -> float:
@@ -72,7 +75,8 @@ def readability(sentence: Sentence) -> float:
         - 2.0 * (not _FIRST_PERSON.isdisjoint(lower))
         - 1.2 * (not _HYPOTHETICAL.isdisjoint(lower))
         - 2.0 * bool(_ABOUT_THE_TEXT.search(text))
-        - 0.25 * max(0, 10 - len(words))
+        - 0.2 * max(0, 11 - len(words))
+        - 0.3 * max(0, 7 - len(words))
         - _loose_ends(words)
         - 0.4 * max(0, sum(word.run.code for word in words) - 2)
         - 1.5 * (1 - len(text) / len(sentence.quote))
@@ -85,7 +89,7 @@ def prominence(words: Sequence[Word], span: Span, subject: Subject | None) -> fl
     start, end = span
     if _leans_back(words[:start]) or _is_in_a_title(words, span) or _is_signpost(words):
         return None
-    if subject and span == subject[:2]:
+    if (subject and span == subject[:2]) or is_explained(words, span):
         return 4.0
     gaps_before = "".join(word.gap for word in words[: start + 1])
     following = words[end : end + 1]
@@ -96,12 +100,12 @@ def prominence(words: Sequence[Word], span: Span, subject: Subject | None) -> fl
         - min(start, 24) / 12
         - 3.0 * (gaps_before.count("(") > gaps_before.count(")"))
         - 1.5 * in_series
-        - 1.0 * _is_modifier(words, end)
+        - 1.0 * is_modifier(words, end)
     )
 
 
 def definition_strength(words: Sequence[Word], subject: Subject) -> int:
-    """2 for "X is a…", 1 for "X provides…", and 0 where it does not say what the subject is."""
+    """2 for "X is a…", 1 for "X lets…", and 0 where it does not say what the subject is."""
     predicate = " ".join(word.lower for word in words[subject.verb : subject.verb + 6]) + " "
     if subject.start > 1 or len(words) - subject.verb < 4:
         return 0
@@ -141,7 +145,19 @@ def _is_in_a_title(words: Sequence[Word], span: Span) -> bool:
     return bool(run.target) and len(run.text.split()) > span[1] - span[0] + 3
 
 
-def _is_modifier(words: Sequence[Word], end: int) -> bool:
+def is_explained(words: Sequence[Word], span: Span) -> bool:
+    """As in "Redis, a store for small values, …" or "… is called a wheel"."""
+    start, end = span
+    before = " ".join(word.lower for word in words[max(0, start - 4) : start])
+    after = words[end : end + 5]
+    is_apposed = len(after) == 5 and after[0].gap in (", ", " — ") and after[0].lower in ("a", "an")
+    opens = all(word.lower in ARTICLES for word in words[:start])
+    return (is_apposed and opens) or (
+        start > 6 and bool(_CALLED.search(before)) and not is_modifier(words, end)
+    )
+
+
+def is_modifier(words: Sequence[Word], end: int) -> bool:
     """As in "Redis-based" or "the Redis client", which are about something else."""
     if end == len(words) or is_classifier(words, end):
         return False
