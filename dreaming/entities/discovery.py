@@ -140,6 +140,9 @@ def _marks(candidate: Candidate) -> float:
 def _is_a_thing(candidate: Candidate, nature: Nature, facts: Sequence[Fact]) -> bool:
     if len(_sources(facts) - {home.source for home in candidate.homes}) < 2:
         return False
+    # A long title is how pages cite each other, unless they make it their subject.
+    if len(candidate.given.get(candidate.key, "").split()) > 3:
+        return len(_sources([fact for fact in facts if fact.is_subject])) > 1
     if nature is not Nature.TERM:
         return True
     if candidate.homes:
@@ -174,7 +177,7 @@ def _scored(
         + 0.5 * use.is_link
         # What means one thing wherever it stands is told of even by a passing mention.
         + 0.8 * (not _is_plain_word(candidate, nature) and use.role < Role.SUBJECT)
-        - (1.5 if page in candidate.homes else 3.0) * is_one_instance
+        - (3.0 if _is_plain_word(candidate, nature) else 1.2) * is_one_instance
         - 2.0 * page.superseded
         + (min(2.0, len(brief.words & fact.content)) if brief.words else 0)
     )
@@ -183,10 +186,11 @@ def _scored(
 
 def _pages_about(candidate: Candidate, facts: Sequence[Fact], sign: Sign) -> list[SourcePage]:
     """Those with the name in their titles, by how much they say of it."""
-    said: dict[SourcePage, float] = dict.fromkeys(candidate.homes, math.inf)
+    titled = (page for page, signs in candidate.signs.items() if signs & sign.value)
+    said = dict.fromkeys(titled, 0.0) | dict.fromkeys(candidate.homes, math.inf)
     for fact in facts:
-        if candidate.signs[fact.page] & sign.value:
-            said[fact.page] = said.get(fact.page, 0) + max(0.1, fact.score)
+        if fact.page in said:
+            said[fact.page] += max(0.1, fact.score)
     return sorted(said, key=lambda page: (-said[page], page.title))
 
 
@@ -242,9 +246,7 @@ def _substance(outline: Outline) -> float:
 
 def _says_enough(candidate: Candidate, nature: Nature, outline: Outline, source_count: int) -> bool:
     facts = outline.facts
-    # A long title that is never a subject is how pages cite each other, and names no thing.
-    is_citation = len(candidate.given.get(candidate.key, "").split()) > 3
-    is_discussed = any(fact.is_subject for fact in facts) or (outline.lead and not is_citation)
+    is_discussed = any(fact.is_subject for fact in facts) or outline.lead
     if source_count >= MANY_SOURCES and not is_discussed:
         return False
     if source_count < MANY_SOURCES:
@@ -255,12 +257,14 @@ def _says_enough(candidate: Candidate, nature: Nature, outline: Outline, source_
     # A thing that no source defines, titles or links is only met along the way.
     is_anchored = outline.lead or candidate.sources_with(Sign.IN_TITLE | Sign.LINKED)
     if _is_plain_word(candidate, nature):
-        needed += 1.2
+        needed += 1.0 if outline.lead else 1.7
     elif not is_anchored:
         needed += 0.5
     elif nature is not Nature.CODE:
-        needed -= 0.8
-    return _substance(outline) >= needed
+        needed -= 0.8 + 0.6 * (candidate.sources_with(Sign.LINKED) > 2)
+    # The list of pages that are about a thing is of use in itself.
+    listed = 0 if _is_plain_word(candidate, nature) else 0.4 * min(3, candidate.sources_with(Sign.IN_TITLE))
+    return _substance(outline) + listed >= needed and len(facts) > 2
 
 
 def _is_plain_word(candidate: Candidate, nature: Nature) -> bool:

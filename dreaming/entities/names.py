@@ -72,7 +72,7 @@ def _reads_as_clause(words: Sequence[Word]) -> bool:
     is_order = is_bare_verb(first.lower) and words[1].gap == " "
     # An order would be "Retry the call" or "Retry calls"; "Retry budget" is a thing.
     is_compound = can_be_noun(first.lower) or last.text == last.key
-    if is_order and (not is_compound or words[1].lower in FUNCTION_WORDS):
+    if is_order and (not is_compound or words[1].lower in FUNCTION_WORDS - {"of"}):
         return True
     if any(is_inflected_verb(w.lower) and w.lower.endswith("s") for w in words[1:-1]):
         return True

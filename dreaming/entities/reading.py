@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from dreaming.entities.acronyms import spelt_out
 from dreaming.entities.generic import is_vague
-from dreaming.entities.lexicon import FUNCTION_WORDS, is_nominal
+from dreaming.entities.lexicon import FUNCTION_WORDS
 from dreaming.entities.names import without_preamble
 from dreaming.entities.phrases import Form, KnownNames, Span, form_of, keys_in_heading, phrases_in
 from dreaming.entities.prose import Prose, Sentence, prose_of, words_in
 from dreaming.entities.standalone import has_full_stop, is_back_matter, is_quotable, stands_alone
-from dreaming.entities.subjects import Subject, subject_of
+from dreaming.entities.subjects import Subject, is_in_noun_phrase, subject_of
 from dreaming.entities.weighing import (
     definition_strength,
     is_explained,
@@ -29,8 +29,9 @@ from dreaming.entities.words import key_of, spelling_of
 _WEAKEST = -1.0
 _OPENING_WITHIN = 8
 _DECLARES = re.compile(
-    r"(This (\w+ )?([A-Z]{3,}|document|proposal|page|guide)|We) (\w+ly )?(aims|adds?|defines?|describes?"
-    r"|introduces?|proposes?|provides?|specif(y|ies)|standardi[sz]es?)\b(?!.*\b(this|these|it)\b)"
+    r"(This (\w+ )?([A-Z]{3,}|document|proposal|page|guide)|We) (\w+ly )?(aims|adds?|defines?"
+    r"|describes?|introduces?|proposes?|provides?|specif(y|ies)|standardi[sz]es?)\b"
+    r"(?!.*\b(this|these|it)\b)"
 )
 _DECISION = re.compile(r"(the )?(decision( outcome)?|outcome|resolution|pronouncement)s?", re.I)
 _SUMMARY = re.compile(r"abstract|summary|tl;?dr", re.IGNORECASE)
@@ -169,8 +170,10 @@ def _role(sentence: Sentence, span: Span, subject: Subject | None) -> Role:
         return Role(Role.SUBJECT + definition_strength(words, subject))
     if is_explained(words, span):
         return Role.DEFINED
-    before = words[start - 1].lower if start and words[start].joined else "the"
-    is_narrowed = end - start == 1 and is_nominal(before) and not is_vague(before)
+    is_joined = end - start == 1 and start > 0 and words[start].joined
+    is_narrowed = (
+        is_joined and is_in_noun_phrase(words, start - 1) and not is_vague(words[start - 1].lower)
+    )
     return Role.MODIFIER if is_narrowed or is_modifier(words, end) else Role.PASSING
 
 

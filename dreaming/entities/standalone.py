@@ -49,7 +49,8 @@ _POINTS_ELSEWHERE = re.compile(
     re.IGNORECASE,
 )
 _LEFTOVER_MARKUP = re.compile(
-    r"\*\*|\]\(|\[\[|\]\]|\{\{|\{%|^!!!|^\[!|^[:|>#=(]| \| |\$\$|```|→|==|\]\[|\(\s*\)(?<=\s\(\))|\s[.,]$"
+    r"\*\*|\]\(|\[\[|\]\]|\{\{|\{%|^!!!|^\[!|^[:|>#=(]| \| |\$\$|```|→|==|\]\["
+    r"|\s\(\)|\s[.,]$"
 )
 # Without these the sentence would lose a part, or say what its author struck out.
 _LOST_AS_TEXT = re.compile(r"!\[|\\\^|\\\[\^|~~|<(img|br|div|table|iframe|del|s|strike)\b|<!--")

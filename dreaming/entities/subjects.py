@@ -10,6 +10,7 @@ from dreaming.entities.lexicon import (
     FUNCTION_WORDS,
     PREPOSITIONS,
     can_be_noun,
+    can_be_verb,
     is_adverb,
     is_bare_verb,
     is_nominal,
@@ -22,6 +23,8 @@ _LONGEST_PREFACE = 6
 _LONGEST_SUBJECT = 7
 _OPENS_SUBJECT = ARTICLES | word_set("all each every most our")
 _BEFORE_VERB = word_set("also itself not only themselves then")
+_AFTER_VERB = word_set("as at from in into on through to with within")
+_BEFORE_BARE_VERB = word_set("can i may must not should they we will would you")
 _PARTICLES = word_set("van von de der da di du la le bin al")
 # In "the Celery project" and "the `pickle` module", these only say what sort of thing it is.
 _CLASSIFIERS = word_set(
@@ -58,6 +61,11 @@ def subject_of(words: Sequence[Word]) -> Subject | None:
 
 def is_in_noun_phrase(words: Sequence[Word], index: int) -> bool:
     word = words[index]
+    if index and word.gap == " " and word.text.islower() and not word.run.code:
+        before, after = words[index - 1], words[index + 1 : index + 2]
+        takes_verb = before.lower in _BEFORE_BARE_VERB or (index == 1 and before.is_plural)
+        if takes_verb and is_bare_verb(word.lower) and not any(one.gap == "-" for one in after):
+            return False
     if word.run.code or is_nominal(word.lower):
         return True
     is_hyphenated = any(one.gap == "-" for one in words[index : index + 2])
@@ -97,7 +105,7 @@ def _verb_after(words: Sequence[Word], end: int) -> int | None:
         return None
     while index + 1 < len(words) and _stands_before_verb(words[index].lower):
         index += 1
-    return index if _is_verb(words[end - 1], words[index], words[index + 1 : index + 3]) else None
+    return index if _is_verb(words[end - 1], words[index], words[index + 1 :]) else None
 
 
 def _stands_before_verb(word: str) -> bool:
@@ -119,8 +127,13 @@ def _is_verb(head: Word, word: Word, after: Sequence[Word]) -> bool:
     if not word.reads_as_verb:
         return False
     if word.is_plural:
-        return _is_verb_not_plural(head, after[0])
+        is_only_verb = head.capitalised and not any(_may_be_main_verb(one) for one in after[:-1])
+        return _is_verb_not_plural(head, after[0]) or (is_only_verb and following in _AFTER_VERB)
     return word.lower.endswith("s") or _is_past_tense(head, following)
+
+
+def _may_be_main_verb(word: Word) -> bool:
+    return word.lower in AUXILIARIES or can_be_verb(word.lower) or "," in word.gap
 
 
 def _is_verb_not_plural(head: Word, following: Word) -> bool:

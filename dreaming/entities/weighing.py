@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from dreaming.entities.generic import is_vague
 from dreaming.entities.lexicon import (
     ARTICLES,
     FUNCTION_WORDS,
@@ -48,11 +49,13 @@ _DEFINING = re.compile(
     r"((is|are|was) (a|an|the|our|any)|means|refers? to|stands for|denotes|(is|are) defined as) "
     r"(?!(same|only|first|second|third|other|best|most|good|bad|better|reason|case|bit|little|lot"
     r"|exception|way to go|useful|important|obvious|natural|main|right|wrong|major|key|great|very"
-    r"|problem|result|part|obstacle|cause|one|special|more|less|\w+est|(\w+ )?(case|example|instance|candidate))\b)"
+    r"|problem|result|part|obstacle|cause|one|special|more|less"
+    r"|\w+est|(\w+ )?(case|example|instance|candidate))\b)"
 )
 _CALLED = re.compile(r"\b(called|known as|termed|referred to as)( an?| the)?$")
 _DESCRIBING = re.compile(
-    r"(is|are|lets?|allows?|enables?|names?|records?|describes?|introduce[sd]?) (?!not\b|also\b|\w+ed\b)"
+    r"(is|are|lets?|allows?|enables?|names?|records?|describes?|introduce[sd]?) "
+    r"(?!not\b|also\b|\w+ed\b)"
 )
 
 
@@ -162,7 +165,9 @@ def is_modifier(words: Sequence[Word], end: int) -> bool:
     if end == len(words) or is_classifier(words, end):
         return False
     following = words[end]
-    is_noun = can_be_noun(following.lower) and not following.reads_as_verb
+    is_noun = can_be_noun(following.lower) and not (
+        following.reads_as_verb or is_vague(following.lower)
+    )
     return following.gap == "-" or (following.gap == " " and is_noun)
 
 

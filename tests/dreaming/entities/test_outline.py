@@ -1,5 +1,6 @@
 import pytest
 
+from dreaming.entities.wishes import read_brief
 from tests.dreaming.entities.wikis import source, wiki_of
 
 SUPPORT = ["Redis stores the sessions.", "Workers read their queue from Redis."]
@@ -101,3 +102,66 @@ def test_a_superseded_statement_is_marked_and_comes_last():
 
     assert page.entity.outline.lead is None
     assert "- Redis is a primary database.[^3] *(superseded)*\n" in page.markdown
+
+
+def test_facts_are_grouped_by_what_they_say():
+    page = wiki_of(
+        *SUPPORT,
+        "Redis must run on its own host.",
+        "Redis cannot survive a full disk.",
+        "Redis answers within a millisecond.",
+    )["Redis"]
+
+    groups = {
+        name: sorted(f.text for f in facts) for name, facts in page.entity.outline.groups.items()
+    }
+    assert groups == {
+        "Facts": ["Redis answers within a millisecond.", SUPPORT[0]],
+        "Rules and advice": ["Redis must run on its own host."],
+        "Limits and problems": ["Redis cannot survive a full disk."],
+        "Where it comes up": [SUPPORT[1]],
+    }
+
+
+def test_decisions_and_the_timeline_give_their_dates():
+    record = "## Context\n\nCarts are slow.\n\n## Decision\n\nWe will keep all carts in Redis."
+    markdown = wiki_of(
+        source("Faster carts", record, kind="decision", date="2021-03-04", standing="accepted"),
+        source("Moving Redis", "Two hosts were replaced in one night.", date="2023-05-06"),
+        "Redis replaced the old cache in 2019.",
+    )["Redis"].markdown
+
+    assert markdown.startswith(
+        "## Decisions\n\n"
+        "- **2021-03-04** · [[Faster carts]] *(accepted)*\n"
+        "  - We will keep all carts in Redis.[^1]\n\n"
+        "## Timeline\n\n"
+        "- **2019** · [[Note 3]]\n"
+        "  - Redis replaced the old cache in 2019.[^2]\n"
+        "- **2023-05-06** · [[Moving Redis]]\n"
+        "  - Two hosts were replaced in one night.[^3]\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "disagree"),
+    [
+        ("Redis keeps a key for 30 days.", "Redis keeps keys for seven days.", True),
+        ("Redis writes carts to disk.", "Redis does not write carts to disk.", True),
+        ("Redis keeps a key for 7 days.", "Redis keeps a key for seven days.", False),
+        ("Redis keeps carts for 30 days.", "Redis keeps locks for 7 days.", False),
+        ("Redis runs well on Debian 11 hosts.", "Redis runs well on Debian 12 hosts.", False),
+    ],
+)
+def test_sources_disagree_on_a_quantity_or_a_not(one, other, disagree):
+    assert (
+        "## Where sources disagree" in wiki_of(one, other, *SUPPORT)["Redis"].markdown
+    ) == disagree
+
+
+def test_the_briefs_words_decide_which_facts_come_first():
+    bodies = ["Redis holds all the shopping carts.", "Redis makes refunds wait a minute."]
+
+    for topic, first in zip(["carts", "refunds"], bodies, strict=True):
+        page = wiki_of(*bodies, brief=read_brief(f"We care about {topic}."))["Redis"]
+        assert page.entity.outline.facts[0].text == first

@@ -17,9 +17,7 @@ def test_a_whole_page():
     )
 
     assert description_of(wiki["Redis"].entity) == "Redis is our store for short-lived values."
-    assert description_of(wiki["Celery"].entity) == (
-        "What the sources say about Celery, in their own words."
-    )
+    assert description_of(wiki["Celery"].entity) == "Celery reads its queue from Redis."
     assert wiki["Redis"].markdown == (
         "Redis is our store for short-lived values.[^1]\n\n"
         "**Main page:** [[Redis]]\n\n"

@@ -1,35 +1,16 @@
+from dataclasses import replace
+
 import pytest
 
-from dreaming.entities import rebuilding, upkeep
+from dreaming import synthesis
+from dreaming.entities import rebuilding, stored_readings, upkeep
 from kb.actions.approval import approve_artifact, set_status
 from kb.actions.changesets import undo_changeset
 from kb.actions.tree import trash_artifact
 from kb.models import Artifact, ChangeSet, Revision, Status, Via
+from tests.dreaming.entities.lookups import changed_by, cited_by, entity, linked_from, live_titles
 
 NEWS = "Redis is our store for carts and sessions."
-
-
-def entity(title):
-    return Artifact.objects.get(origin=Via.DREAM, title=title)
-
-
-def live_titles():
-    live = Artifact.objects.filter(origin=Via.DREAM, status=Status.ACCEPTED, trashed_at=None)
-    return sorted(live.values_list("title", flat=True))
-
-
-def changed_by(job):
-    changes = job.changeset.changes.all() if job.changeset else []
-    return sorted(change.artifact.title for change in changes)
-
-
-def cited_by(title):
-    citations = entity(title).head.citations.all()
-    return {(c.cited_revision.artifact_id, c.verdict) for c in citations}
-
-
-def linked_from(title):
-    return {link.destination for link in entity(title).head.links.all()}
 
 
 @pytest.fixture
@@ -243,3 +224,119 @@ def test_a_dream_that_is_stopped_midway_is_finished_by_the_next(library, dream, 
 
     assert changed_by(dream()) == ["Celery"]
     assert linked_from("Redis") == {entity("Celery")}
+
+
+def test_an_edit_parses_one_page_and_weighs_only_its_entities(
+    library, dream, edit_page, make_page, monkeypatch
+):
+    make_page("Mail", "Postfix sends the receipts.")
+    mail = make_page("Relay", "Postfix runs on one host.")
+    dream()
+    parsed, weighed = [], []
+    read_page, entities_among = stored_readings.read_page, rebuilding.entities_among
+    monkeypatch.setattr(
+        stored_readings, "read_page", lambda *given: parsed.append(given[0]) or read_page(*given)
+    )
+    monkeypatch.setattr(
+        rebuilding,
+        "entities_among",
+        lambda found, *rest: weighed.extend(c.key for c in found) or entities_among(found, *rest),
+    )
+    edit_page(mail, body="Postfix runs on two hosts.")
+
+    assert changed_by(dream()) == ["Postfix"]
+    assert (parsed, weighed) == (["Relay"], ["postfix"])
+
+
+def test_a_new_title_is_found_in_pages_that_were_read_before(make_page, dream):
+    make_page("Audit", "Auditors read each bill of materials in spring.")
+    make_page("Builds", "Every build writes two bills of materials.")
+    dream()
+
+    make_page("Bill of materials", "Owned by the platform team.")
+
+    assert changed_by(dream()) == ["Bill of materials"]
+
+
+def test_an_entity_keeps_its_page_when_its_long_name_gets_one(make_page, dream):
+    make_page("Images", "Images come from the Content Delivery Network (CDN) in every region.")
+    make_page("Caching", "The CDN keeps a file for one day.")
+    make_page("Purging", "The CDN forgets a file on request.")
+    dream()
+    page = entity("CDN")
+
+    make_page("Content Delivery Network", "The Content Delivery Network is our cache of files.")
+    dream()
+
+    assert live_titles() == ["Content Delivery Network"]
+    assert entity("Content Delivery Network") == page
+
+
+def test_a_persons_section_and_tags_survive_rebuilding(library, dream, edit_page):
+    dream()
+    own = '## Ask us\n\nWe run it.[^9]\n\n[^9]: [[Queues]] "reads its queue"'
+    edit_page(entity("Redis"), body=f"{entity('Redis').body}\n{own}\n", tags=["ours"])
+
+    for news in (NEWS, "Redis is our store for locks."):
+        library[0] = edit_page(library[0], body=news)
+        dream()
+        page = entity("Redis")
+        assert (page.body.startswith(news), page.body.count(own), page.tags) == (True, 1, ["ours"])
+
+
+def test_a_page_with_a_persons_section_outlives_its_support(library, dream, edit_page):
+    dream()
+    edit_page(entity("Celery"), body=entity("Celery").body + "\n## Ask us\n\nWe run it.\n")
+    edit_page(library[2], body="Redis restarts in ten seconds.")
+
+    dream()
+
+    assert live_titles() == ["Celery", "Redis"]
+    assert "We run it." in entity("Celery").body
+    assert "retries" not in entity("Celery").body + entity("Celery").description
+
+
+@pytest.mark.parametrize("result", ["empty", "much poorer"])
+def test_a_poor_result_only_takes_out_what_is_no_longer_said(
+    library, dream, edit_page, make_page, monkeypatch, result
+):
+    for fact in ["drops idle clients", "holds four gigabytes", "listens on one port"]:
+        make_page(fact, f"Redis {fact}.")
+    dream()
+    before, entities_among = entity("Redis"), rebuilding.entities_among
+
+    def poorly(*given):
+        found = entities_among(*given) if result == "much poorer" else []
+        return [replace(one, outline=replace(one.outline, groups={})) for one in found]
+
+    monkeypatch.setattr(rebuilding, "entities_among", poorly)
+    edit_page(library[2], body="Celery retries a task twice.")
+
+    dream()
+
+    kept = [line for line in before.body.splitlines() if "restarts" not in line]
+    assert entity("Redis").body.splitlines() == kept != before.body.splitlines()
+    assert {verdict for _, verdict in cited_by("Redis")} == {"supported"}
+
+
+def test_a_model_adds_labelled_sentences_and_is_asked_again_if_it_was_away(
+    library, dream, monkeypatch
+):
+    def synthesise(*, name, facts, related, **_):
+        number = next(n for n, fact in enumerate(facts) if "queue" in fact.text)
+        quote = facts[number].text
+        return synthesis.Synthesis(
+            (synthesis.CitedSentence(f"{name} is <b>queued</b>.", number, quote),),
+            (synthesis.Relation(related[0], "works with", number, quote),),
+        )
+
+    monkeypatch.setattr(synthesis, "synthesise", lambda **_: synthesis.Synthesis(is_final=False))
+    dream()
+    monkeypatch.setattr(synthesis, "synthesise", synthesise)
+
+    assert changed_by(dream()) == ["Celery", "Redis"]
+    redis = entity("Redis")
+    assert "## In short, by a model\n\n- Redis is \\<b>queued\\</b>.[^2]" in redis.body
+    assert "- [[Celery]] *(by a model: works with)*" in redis.body
+    assert redis.description == "Redis is our store for sessions."
+    assert changed_by(dream()) == []

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from dreaming.entities.wiki import Bid, with_room
 from tests.dreaming.entities.wikis import source, wiki_of
 
 
@@ -49,3 +50,11 @@ def test_a_large_wiki_gets_a_small_one_whose_quotations_all_hold(corpora):
 )
 def test_an_odd_page_costs_the_others_nothing(body):
     assert list(wiki_of(body, "Redis stores carts.", "Redis needs memory.")) == ["Redis"]
+
+
+def test_a_page_keeps_its_room_where_a_new_one_would_get_none():
+    bids = {"best": Bid(9, 120_000, has_page=True), "last": Bid(1, 20_000, has_page=True)}
+
+    assert with_room(bids, 1_000_000) == {"best", "last"}
+    assert with_room(bids | {"last": Bid(1, 20_000, has_page=False)}, 1_000_000) == {"best"}
+    assert with_room(bids, 900_000) == {"best"}
