@@ -168,6 +168,7 @@ def _scored(
     is_about_it = bool(candidate.signs[page] & Sign.IN_TITLE.value)
     # "The scheduler" is some scheduler that an earlier sentence brought in.
     is_one_instance = nature is Nature.TERM and use.article == "the" and not is_unique
+    is_a_word = nature is Nature.TERM and is_ordinary(candidate.key)
     fact = Fact(page, passage, use)
     score = (
         use.score
@@ -176,7 +177,9 @@ def _scored(
         + 0.7 * (use.role == Role.DEFINED)
         + 0.5 * use.is_link
         # What means one thing wherever it stands is told of even by a passing mention.
-        + 0.8 * (not _is_plain_word(candidate, nature) and use.role < Role.SUBJECT)
+        + 0.8 * (not is_a_word and use.role < Role.SUBJECT)
+        # A term opens a sentence with a capital, so this is the tail of a list.
+        - 4.0 * (nature is Nature.TERM and passage.text[0].islower())
         - (3.0 if _is_plain_word(candidate, nature) else 1.2) * is_one_instance
         - 2.0 * page.superseded
         + (min(2.0, len(brief.words & fact.content)) if brief.words else 0)
@@ -207,7 +210,8 @@ def _lead(
         is_described = role == Role.DESCRIBED and (
             is_home or (nature is not Nature.TERM and is_titled)
         )
-        if role != Role.DEFINED and not is_described:
+        is_one_instance = nature is Nature.TERM and fact.text.startswith("The ") and fact.score < 5
+        if is_one_instance or (role != Role.DEFINED and not is_described):
             return 0
         return fact.score + 2 * (role == Role.DEFINED) + 2 * is_home + fact.passage.is_opening
 
@@ -263,7 +267,11 @@ def _says_enough(candidate: Candidate, nature: Nature, outline: Outline, source_
     elif nature is not Nature.CODE:
         needed -= 0.8 + 0.6 * (candidate.sources_with(Sign.LINKED) > 2)
     # The list of pages that are about a thing is of use in itself.
-    listed = 0 if _is_plain_word(candidate, nature) else 0.4 * min(3, candidate.sources_with(Sign.IN_TITLE))
+    listed = (
+        0
+        if _is_plain_word(candidate, nature)
+        else 0.4 * min(3, candidate.sources_with(Sign.IN_TITLE))
+    )
     return _substance(outline) + listed >= needed and len(facts) > 2
 
 

@@ -120,7 +120,7 @@ def means_the_thing(use: Use, nature: Nature) -> bool:
     if nature is Nature.TERM:
         return use.form != Form.CODE and (use.role != Role.MODIFIER or use.is_link)
     if not all(map(is_ordinary, use.spelling.lower().split())):
-        return True
+        return use.role != Role.MODIFIER or use.form != Form.PLAIN
     is_bare = not use.article and use.spelling.lower() == use.key
     if nature is Nature.CODE:
         return use.form == Form.CODE or (is_bare and use.role >= Role.SUBJECT)
