@@ -13,7 +13,7 @@ from ingest.readers.reading import read_documents
 from ingest.readers.repositories import mkdocs, sphinx
 from ingest.readers.repositories.loose_files import is_page, unlinked_documents
 from ingest.readers.repositories.sites import Site
-from ingest.readers.repositories.source_files import holds_credentials, is_code, read_source_files
+from ingest.readers.repositories.source_files import has_code, holds_credentials, read_source_files
 from ingest.readers.repositories.tree import Tree, tree_of
 from ingest.readers.standalone import read_standalone
 from ingest.readers.texts import text_file
@@ -54,12 +54,13 @@ def _with_other_files(
     attached = {path for site in sites for path in site.attached}
     yield from (AttachedFile(path=p, load=partial(tree.files.read, p)) for p in sorted(attached))
     others = tree.paths - attached - {path for site in sites for path in site.paths}
-    has_code = any(map(is_code, tree.paths))
+    others = {path for path in others if "/.obsidian/" not in f"/{path}"}
+    is_codebase = has_code(tree.paths)
     loose = unlinked_documents(others, pages)
-    is_among_code = has_code or any(site.is_published for site in sites)
+    is_among_code = is_codebase or any(site.is_published for site in sites)
     documents = {path for path in loose if is_page(path, is_among_code=is_among_code)}
     named = {path for site in sites for path in (*site.inclusions.used, *site.evidence)}
-    evidence = (others if has_code else others & (loose | named)) - documents
+    evidence = (others if is_codebase else others & (loose | named)) - documents
 
     # What a link to one of these files opens, in place of a copy of the file.
     stand_ins: dict[str, str | None] = {**dict.fromkeys(tree.ignored), **shown_in}

@@ -3,7 +3,7 @@
 import mimetypes
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from ingest.decoding import decode_text
 from ingest.documents import Evidence, Files, Skipped
@@ -34,6 +34,12 @@ _MEDIA = re.compile("image/|audio/|video/|application/(?:pdf|zip)")
 
 def is_code(path: str) -> bool:
     return bool(_CODE.search(path))
+
+
+def has_code(paths: Collection[str]) -> bool:
+    suffixes = {posixpath.splitext(path)[1].lower() for path in paths}
+    has_scripts = bool(suffixes & {".js", ".mjs", ".cjs"}) and not suffixes & {".html", ".htm"}
+    return has_scripts or any(map(is_code, paths))
 
 
 def is_media(path: str) -> bool:

@@ -85,3 +85,10 @@ def test_documents_that_no_page_links_to_come_in_too():
 
     assert (list(notes.pages), list(notes.evidence)) == (["a.md", "c.html"], ["d.txt"])
     assert (list(code.pages), len(code.evidence)) == (["a.md"], 4)
+
+
+def test_scripts_and_configuration_need_no_other_sign_of_a_repository():
+    scripts = read_source({"README.md": "[It](a.js)", "a.js": "run()"})
+    settings = read_source({"README.md": "Text.", "deploy.yaml": "a: 1"})
+
+    assert (list(scripts.evidence), list(settings.evidence)) == (["a.js"], ["deploy.yaml"])
