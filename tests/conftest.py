@@ -9,6 +9,11 @@ from tests.site import Site
 pytest_plugins = ["tests.fixtures", "tests.model_server", "tests.embedding_models"]
 
 
+def pytest_make_parametrize_id(val, argname):
+    """An archive's bytes hold the time, and parallel workers must agree on every test's name."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
     """pytest-django asks for this before it creates the test database, and only then."""

@@ -10,7 +10,7 @@ from kb.actions.changesets import open_changeset
 from kb.actions.evidence import save_source
 from kb.actions.new_pages import NewPages
 from kb.content import LONGEST_TITLE, Content
-from kb.models import Source, Space, Status
+from kb.models import ChangeSet, Source, Space, Status
 from kb.stamps import Stamp
 
 _PAGES_PER_COMMIT = 100
@@ -20,7 +20,8 @@ def add_pages(actor: Actor, space: Space, documents: Sequence[SetDocument]) -> I
     """Gives the id of each document's page in turn."""
     source = Source(space=space, kind="folder", name="corpus.jsonl", locator="corpus.jsonl")
     save_source(actor=actor, source=source)
-    importer = actor.importing().within(open_changeset(actor=actor, space=space, kind="import"))
+    changeset = open_changeset(actor=actor, space=space, kind=ChangeSet.Kind.IMPORT)
+    importer = actor.importing().within(changeset)
     for start in range(0, len(documents), _PAGES_PER_COMMIT):
         with transaction.atomic():
             batch = NewPages(actor=importer, source=source)

@@ -1,6 +1,7 @@
 """Indexing a whole space again, as a change of its language requires."""
 
 from django.db import transaction
+from django.db.models import Q
 
 from kb.actions.writing import lock_space
 from kb.jobs.progress import Progress
@@ -14,6 +15,8 @@ def _reindex(job: Job, progress: Progress) -> None:
     """A text whose entry is already right is left alone, so stopping part way loses nothing."""
     pages = Artifact.objects.filter(space_id=job.space_id)
     evidence = Snapshot.objects.filter(space_id=job.space_id, is_evidence=True, is_current=True)
+    # A staged import's evidence joins the index when it is promoted, and not before.
+    evidence = evidence.filter(Q(source__staged_in=None) | Q(search_entries__isnull=False))
     page_ids, snapshot_ids = (list(rows.values_list("pk", flat=True)) for rows in (pages, evidence))
     for page_id in progress.over("Indexing pages", page_ids):
         with transaction.atomic():

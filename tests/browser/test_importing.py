@@ -6,7 +6,7 @@ from tests.ingest.serving import zipped
 PARTS = {
     "Wiki-Part-1.zip": {"README.md": "# Handbook\n\nFollow [the steps](failover.md)."},
     "Wiki-Part-2.zip": {
-        "failover.md": "# Failover runbook\n\n1. Stop **writes**.\n2. Promote it.\n3. Start writes.",
+        "failover.md": "# Failover runbook\n\n1. Stop **writes**.\n2. Promote it.\n3. Go on.",
         "empty.md": "",
     },
 }

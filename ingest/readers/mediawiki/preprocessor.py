@@ -1,6 +1,7 @@
 """Wikitext to a tree of template calls, parameters and extension tags. The rest stays text.
 
 As in MediaWiki this comes before all other markup, since a template may give half a table.
+mwparserfromhell parses all markup at once, and so cannot be used for that.
 """
 
 import html

@@ -53,8 +53,8 @@ def _with_other_files(
 ) -> Iterator[Item]:
     attached = {path for site in sites for path in site.attached}
     yield from (AttachedFile(path=p, load=partial(tree.files.read, p)) for p in sorted(attached))
-    others = tree.paths - attached - {path for site in sites for path in site.paths}
-    others = {path for path in others if "/.obsidian/" not in f"/{path}"}
+    unclaimed = tree.paths - attached - {path for site in sites for path in site.paths}
+    others = {path for path in unclaimed if "/.obsidian/" not in f"/{path}"}
     is_codebase = has_code(tree.paths)
     loose = unlinked_documents(others, pages)
     is_among_code = is_codebase or any(site.is_published for site in sites)

@@ -1,4 +1,5 @@
 import pytest
+from django.core.management import call_command
 
 from ingest.pipeline.staging import promote_staged, staged_source
 from kb.actions.approval import set_status
@@ -50,6 +51,15 @@ def test_promoting_gives_each_page_its_sources_status(item, editor, contributor,
     assert (page(item.title).fields["state"], staged_source(item)) == ("closed", None)
     with pytest.raises(InvalidInput, match="No import is waiting"):
         promote_staged(actor=editor, item_id=item.pk)
+
+
+def test_indexing_again_keeps_evidence_out_of_search_until_it_is_promoted(item, admin, space):
+    call_command("reindex", space=space.slug)
+    assert found(admin, space, "zebra") == []
+
+    promote_staged(actor=admin, item_id=item.pk)
+    call_command("reindex", space=space.slug)
+    assert len(found(admin, space, "zebra")) == 3
 
 
 def test_a_promotion_can_be_undone(item, admin, space):

@@ -4,7 +4,9 @@ from kb.actions.tree import trash_artifact
 from kb.search.query import find
 
 
-@pytest.mark.parametrize("typed", ["kuberentes", "Kubernets upgrade", "kubrenets?", "upgrdae", "kubrenete"])
+@pytest.mark.parametrize(
+    "typed", ["kuberentes", "Kubernets upgrade", "kubrenets?", "upgrdae", "kubrenete"]
+)
 def test_a_mistyped_title_is_found(make_page, titles, typed):
     make_page("Other", "An upgrade.")
     make_page("Kubernetes upgrade")
