@@ -7,5 +7,5 @@ urlpatterns = [
     path("s/<str:slug>/entities/steering", steering.steering, name="steering"),
     path("s/<str:slug>/entities/brief", steering.save_brief, name="dreaming-brief"),
     path("s/<str:slug>/entities/rulings", steering.rule, name="entity-rulings"),
-    path("p/<id:page_id>/entity", curating.curate, name="curate-entity"),
+    path("p/<id:entity_id>/entity", curating.curate, name="curate-entity"),
 ]

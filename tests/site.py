@@ -163,6 +163,9 @@ class RunningServer:
 
 
 def _is_inherited(name):
+    if name == "PYTHONDONTWRITEBYTECODE":
+        # Each of some hundred processes would compile the whole project again.
+        return False
     ours = name.startswith(("LOREWELL_", "DJANGO_", "XDG_")) or name == "DATABASE_URL"
     return not ours or name == "LOREWELL_CONDA_CHANNEL"
 

@@ -16,8 +16,8 @@ from kb.views.base import render_in_space, screen
 
 
 @screen
-def curate(request: HttpRequest, actor: Actor, page_id: str) -> HttpResponse:
-    page = get_artifact(actor, page_id)
+def curate(request: HttpRequest, actor: Actor, entity_id: str) -> HttpResponse:
+    page = get_artifact(actor, entity_id)
     if not is_generated_entity(page):
         raise NotFound("There is no such entity page.")
     require_role(actor, page.space_id, Role.EDITOR, "rename, merge or split an entity")

@@ -13,7 +13,6 @@ from ingest.documents import AttachedFile, Document, Evidence, Format, Item, Ski
 from ingest.origins import Origin
 from ingest.pipeline.cleaning import Cleaner
 from ingest.pipeline.spool import Spooled, spool
-from ingest.readers.formats import detect_format
 from kb.content import LONGEST_BODY
 from kb.errors import InvalidInput
 from kb.jobs.progress import Progress
@@ -117,6 +116,9 @@ class Reading:
 
 
 def format_of(origin: Origin) -> Format:
+    # Imported late, as the readers' libraries would slow the start of every process.
+    from ingest.readers.formats import detect_format
+
     if found := detect_format(origin):
         return found
     cause = f" {origin.skipped[0].path}: {origin.skipped[0].reason}" if origin.skipped else ""

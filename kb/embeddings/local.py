@@ -67,15 +67,14 @@ class LocalEmbedder(Embedder):
     def _download(self) -> tuple[Path, str]:
         if self._model.startswith(("/", ".", "~")):
             raise ModelUnavailable(f"The folder {self._model} has no tokenizer.json and ONNX file.")
-        import huggingface_hub
+        from huggingface_hub import snapshot_download
+        from huggingface_hub.utils.tqdm import disable_progress_bars
 
-        huggingface_hub.utils.disable_progress_bars()  # type: ignore[attr-defined]
+        disable_progress_bars()
         problem = "it has no ONNX file"
         try:
             for patterns in [_TOKENIZER_FILES, *([name] for name in _MODEL_FILES)]:
-                huggingface_hub.snapshot_download(
-                    self._model, cache_dir=self._cache, allow_patterns=patterns
-                )
+                snapshot_download(self._model, cache_dir=self._cache, allow_patterns=patterns)
                 if stored := self._stored():
                     return stored
         except Exception as error:

@@ -206,7 +206,7 @@ class _Page:
         if url in self.linked:
             return ""
         self.linked.add(url)
-        return f'<a class="{OURS} mention" href="{escape(url)}">{label}</a>'
+        return f'<a class="{OURS} entity-link" href="{escape(url)}">{label}</a>'
 
     def _wikilink(self, token: Token) -> str:
         target: Target = token.meta["target"]

@@ -1,1 +1,1 @@
-"""Keyword search: BM25 in PostgreSQL, over heading-aware passages."""
+"""Search over heading-aware passages: BM25, then meaning, then a hop through entities."""

@@ -12,7 +12,7 @@ from django.urls import get_resolver
 from kb.actions.comments import post_comment
 from kb.actions.proposals import propose
 from kb.actions.tokens import issue_token
-from kb.models import Artifact, Attachment, AuditEvent, Notification, Role, Snapshot
+from kb.models import Artifact, Attachment, AuditEvent, Notification, Role, Snapshot, Via
 
 MARKER = "zeppelin"
 METHODS = ["GET", "POST", "PATCH", "DELETE"]
@@ -41,6 +41,8 @@ def hidden(import_files, make_page, space, contributor, maintainer):
     }
     run = import_files(files, folder=MARKER, approve=True)
     page = Artifact.objects.get(title=MARKER, kind="note")
+    entity = make_page(f"The {MARKER}", kind="entity")
+    Artifact.objects.filter(pk=entity.pk).update(origin=Via.DREAM)
     proposal = propose(
         actor=contributor, artifact_id=page.pk, base_version=1, changes={"body": "x"}
     )
@@ -50,6 +52,7 @@ def hidden(import_files, make_page, space, contributor, maintainer):
         "comment_id": post_comment(actor=maintainer, artifact_id=page.pk, body=MARKER).pk,
         "notification_id": Notification.objects.filter(user=maintainer.user).first().pk,
         "item_id": make_page(MARKER, kind="workshop").pk,
+        "entity_id": entity.pk,
         "slug": space.slug,
         "space": space.slug,
         "id": page.pk,

@@ -42,10 +42,10 @@ def test_a_maintainer_steers_and_a_reader_only_looks(space, browse, maintainer, 
 
 def test_a_page_links_an_entity_once_a_dream_has_written_it(library, dream, browse, reader):
     client, queues = browse(reader), library[1]
-    assert "mention" not in client.get(queues.get_absolute_url()).text
+    assert "entity-link" not in client.get(queues.get_absolute_url()).text
 
     dream()
 
-    link = f'<a class="mention" href="{entity("Redis").get_absolute_url()}"'
+    link = f'<a class="entity-link" href="{entity("Redis").get_absolute_url()}"'
     assert link in client.get(queues.get_absolute_url()).text
     assert link not in client.get(entity("Redis").get_absolute_url()).text

@@ -43,7 +43,7 @@ def test_every_file_is_accounted_for(read, monkeypatch):
     monkeypatch.setattr(
         reading,
         "read_page",
-        lambda path, *rest: 1 / 0 if path == "b.md" else read_page(path, *rest),
+        lambda path, *rest, **more: 1 / 0 if path == "b.md" else read_page(path, *rest, **more),
     )
     *skipped, page = read({"a.md": " \n", "b.md": "Text", "c.png": "Text", "d.md": "Text"})
     assert skipped == [

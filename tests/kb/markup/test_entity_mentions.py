@@ -18,7 +18,7 @@ NAMES = EntityNames(
 
 def mentions(body, **more):
     html = render(body, Surroundings(entities=NAMES, **more)).html
-    return re.findall(r'<a class="mention" href="/p/(\w+)"[^>]*>(.*?)</a>', html)
+    return re.findall(r'<a class="entity-link" href="/p/(\w+)"[^>]*>(.*?)</a>', html)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,9 @@ def test_it_prints_results_for_a_person(make_page, capsys):
     page = make_page("Outage", "The pool was full.")
     call_command("search", "full", "pool", "--space", "payments")
     assert capsys.readouterr().out == (
-        f"Outage (note, accepted)\n  The pool was full.\n  {page.get_absolute_url()}\n"
+        f"Outage (note, accepted, {page.created_at:%Y-%m-%d})\n  The pool was full.\n"
+        f"  Matched: all the words\n  {page.get_absolute_url()}\n\n"
+        "Searched by keyword only. Embeddings are switched off on this site.\n"
     )
 
 
