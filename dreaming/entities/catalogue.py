@@ -16,7 +16,7 @@ from dreaming.entities.words import key_of, spelling_of
 
 # A title that more pages share is a heading in some template.
 _MAX_HOMES = 3
-_TELLING = (Sign.SUBJECT | Sign.NAMED | Sign.LINKED | Sign.ENDS_TITLE_PHRASE).value
+_TELLING = (Sign.SUBJECT | Sign.NAMED | Sign.LINKED | Sign.ENDS_TITLE_PHRASE | Sign.DWELT_ON).value
 
 
 @dataclass(eq=False)

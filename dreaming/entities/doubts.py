@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from dreaming.entities.lexicon import FUNCTION_WORDS
+from dreaming.entities.lexicon import FUNCTION_WORDS, is_ordinary
 from dreaming.entities.names import key_for
 
 _SPELLING = [(r"[\W_]", ""), (r"is(e|ing|ation)", r"iz\1"), ("our", "or"), (r"(\w)\1", r"\1")]
@@ -25,6 +25,7 @@ def doubts_among(aliases: Mapping[str, Sequence[str]]) -> list[Doubt]:
     # A term in lower case has that spelling as an alias, which a name does not.
     names = {key_for(title): title for title in titles if title.lower() not in aliases[title]}
     found = [*_spelt_alike(titles), *_initials(titles), *_shortened(titles, names)]
+    found += _contracted(titles)
     return sorted(found, key=lambda doubt: -doubt.score)
 
 
@@ -48,6 +49,22 @@ def _initials(titles: Sequence[str]) -> Iterator[Doubt]:
         initials = "".join(word[:1] for word in words).upper()
         if len(initials) > 2 and initials in titles:
             yield Doubt(title, initials, f"“{initials}” may stand for “{title}”.", 0.6)
+
+
+def _contracted(titles: Sequence[str]) -> Iterator[Doubt]:
+    """Like "stdlib" beside "Standard library": three letters or more from each of two words."""
+    coined = [one for one in titles if one.isalpha() and not is_ordinary(one.lower())]
+    for title in titles:
+        if len(words := title.lower().split()) == 2:
+            for short in coined:
+                halves = ((short[:cut], short[cut:]) for cut in range(3, len(short) - 2))
+                if any(all(map(_abbreviates, pair, words)) for pair in halves):
+                    yield Doubt(title, short, f"“{short}” may be short for “{title}”.", 0.5)
+
+
+def _abbreviates(part: str, word: str) -> bool:
+    letters = iter(word)
+    return part[0].lower() == word[0] and all(letter in letters for letter in part.lower())
 
 
 def _shortened(titles: Sequence[str], names: Mapping[str, str]) -> Iterator[Doubt]:

@@ -86,6 +86,10 @@ class Concordance:
             yield from self._by_page[page.id].get(key, ())
 
 
+def sources_of(facts: Sequence[Fact]) -> set[str]:
+    return {fact.page.source for fact in facts}
+
+
 def nature_of(uses: Sequence[Use]) -> Nature:
     forms = Counter(use.form for use in uses)
     telling = len(uses) - forms[Form.OPENING]

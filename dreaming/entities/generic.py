@@ -54,29 +54,30 @@ _COMMON_NOUNS = """
     application approach area argument aspect assumption attempt attribute audience base basis
     behavior behaviour benefit bit block body book boundary bug build burden business byte call
     caller candidate capability capacity case category cause chain challenge chance change character
-    check child choice claim class client code collection column combination command comment
-    community company comparison compatibility complexity component computer concept concern
+    check child choice claim class client code codebase collection column combination command
+    comment community company comparison compatibility complexity component computer concept concern
     condition connection consumer control convention copy core correctness cost count country course
     criterion current data day default degree design development dictionary difference dimension
     direction directory distinction domain edit effect effort element end entity entry environment
     error event evidence exception existing expectation experience explanation expression extension
-    fact factor failure family feature feedback field file fix flag focus folder force form format
-    framework function future gap group growth half hand handling help history hour human idea
-    impact implementation import improvement input insight instance integer intent intention
+    fact factor failure family feature feedback field file filename fix flag focus folder force form
+    format framework function future gap group growth half hand handling help history hour human
+    idea impact implementation import improvement input insight instance integer intent intention
     interaction interest interface job key kind knowledge label language layer length library life
-    limit limitation line list literal location logic loss lot machine maintainer man matter meaning
-    measure mechanism member message method mistake mode model module moment month move name nature
-    need notion number object observation operation operator order organization others output owner
-    package pair parameter parent party pass path pattern performance period person piece place plan
-    platform point policy position possibility power practice presence principle procedure process
-    product program programmer progress project property protocol provider quality range rate reader
-    reading reason record relation relationship release report request research response
-    responsibility rest return review right risk role room root row rule run scenario scheme script
-    search semantics sense sentence sequence server service set setting shape side sign signal site
-    situation size software space standard state statement story strategy strength string structure
-    study style subject success suggestion support surface symbol syntax system tag target team
-    technique term text thing time tool trade transition try turn unit update use value variable
-    variant vendor view way week window word work world writer writing year
+    lifecycle limit limitation line list literal location logic loss lot machine maintainer man
+    matter meaning measure mechanism member message method mistake mode model module moment month
+    move name nature need notion number object observation operation operator order organization
+    others output owner package pair parameter parent party pass path pattern performance period
+    person piece place plan platform point policy position possibility power practice presence
+    principle procedure process product program programmer progress project property protocol
+    provider quality range rate reader reading reason record relation relationship release report
+    request research response responsibility rest return review right risk role room root row rule
+    run runtime scenario scheme script search semantics sense sentence sequence server service set
+    setting shape side sign signal site situation size software space standard state statement story
+    strategy strength string structure study style subject success suggestion support surface symbol
+    syntax system tag target team technique term text thing time tool trade transition try turn unit
+    update use value variable variant vendor view way week window word work world writer writing
+    year
     """
 _COMMON = frozenset(map(fold, word_set(_COMMON_NOUNS)))
 # These describe a thing without making it another: a "new module" is only a module.

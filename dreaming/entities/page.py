@@ -92,7 +92,9 @@ class _Footnotes:
     def cited(self, fact: Fact) -> str:
         """With its source's year, since what was so then may no longer be."""
         about = ", ".join(filter(None, [fact.page.date[:4], "superseded" * fact.page.superseded]))
-        return _escaped(fact.text) + self.marker(fact) + f" *({about})*" * bool(about)
+        # Without a full stop, the year would be read as part of the claim.
+        stop = "." * bool(about and fact.text[-1].isalnum())
+        return _escaped(fact.text) + stop + self.marker(fact) + f" *({about})*" * bool(about)
 
     def dated(self, date: str, fact: Fact) -> str:
         page = fact.page

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
@@ -15,7 +15,13 @@ from dreaming.entities.lexicon import FUNCTION_WORDS
 from dreaming.entities.names import without_preamble
 from dreaming.entities.phrases import Form, KnownNames, Span, form_of, keys_in_heading, phrases_in
 from dreaming.entities.prose import Prose, Sentence, prose_of, words_in
-from dreaming.entities.standalone import has_full_stop, is_back_matter, is_quotable, stands_alone
+from dreaming.entities.standalone import (
+    has_full_stop,
+    is_back_matter,
+    is_link_list_entry,
+    is_quotable,
+    stands_alone,
+)
 from dreaming.entities.subjects import Subject, is_in_noun_phrase, subject_of
 from dreaming.entities.weighing import (
     definition_strength,
@@ -28,6 +34,7 @@ from dreaming.entities.words import key_of, spelling_of
 
 _WEAKEST = -1.0
 _OPENING_WITHIN = 8
+_SENTENCES_TO_DWELL = 3
 _DECLARES = re.compile(
     r"(This (\w+ )?([A-Z]{3,}|document|proposal|page|guide)|We) (\w+ly )?(aims|adds?|defines?"
     r"|describes?|introduces?|proposes?|provides?|specif(y|ies)|standardi[sz]es?)\b"
@@ -49,6 +56,8 @@ class Sign(IntFlag):
     HEADING = 32
     IN_TITLE = 64
     ENDS_TITLE_PHRASE = 128
+    # The page keeps coming back to it, if only in sentences that cannot be quoted.
+    DWELT_ON = 256
 
 
 class Role(IntEnum):
@@ -108,16 +117,24 @@ def read_page(title: str, body: str, known: KnownNames) -> Reading:
     opening = _opening(sentences, without_preamble(title))
     signs: dict[str, int] = defaultdict(int)
     passages = []
+    said: Counter[str] = Counter()
     for sentence in sentences:
-        uses = list(_uses(sentence, known, signs)) if stands_alone(sentence) else []
+        subject = subject_of(sentence.words)
+        spans = [] if is_link_list_entry(sentence) else phrases_in(sentence.words, subject, known)
+        said.update({key_of(sentence.words[start:end]) for start, end in spans})
+        uses = list(_uses(sentence, subject, spans, signs)) if stands_alone(sentence) else []
         if uses or sentence is opening:
             is_decision = any(map(_DECISION.fullmatch, sentence.headings))
             passages.append(
                 Passage(sentence.quote, sentence.shown, sentence is opening, is_decision, uses)
             )
+    dwelt_on = [key for key, count in said.items() if count >= _SENTENCES_TO_DWELL]
+    for key in dwelt_on:
+        signs[key] |= Sign.DWELT_ON.value
     titled = _note_headings(title, prose, signs)
+    checksums = dict.fromkeys(dwelt_on, 0) | _checksums(passages, titled)
     long_forms = dict(pair for sentence in sentences for pair in spelt_out(sentence.words))
-    return Reading(Index(dict(signs), _checksums(passages, titled), long_forms), passages)
+    return Reading(Index(dict(signs), checksums, long_forms), passages)
 
 
 def _opening(sentences: list[Sentence], title: str) -> Sentence | None:
@@ -135,12 +152,13 @@ def _opening(sentences: list[Sentence], title: str) -> Sentence | None:
     return next(filter(is_quotable, declared + (on_topic if is_summary else first[:1])), None)
 
 
-def _uses(sentence: Sentence, known: KnownNames, signs: dict[str, int]) -> Iterator[Use]:
+def _uses(
+    sentence: Sentence, subject: Subject | None, spans: list[Span], signs: dict[str, int]
+) -> Iterator[Use]:
     words = sentence.words
-    subject = subject_of(words)
     base = readability(sentence)
     seen = set()
-    for span in phrases_in(words, subject, known):
+    for span in spans:
         phrase = words[span[0] : span[1]]
         key, weight = key_of(phrase), prominence(words, span, subject)
         if key in seen or weight is None:

@@ -48,6 +48,8 @@ _POINTS_ELSEWHERE = re.compile(
     r"|refer to|(please|also) see)\b|(^|[,(;—] ?)(see|cf|compare|visit|check out)\b",
     re.IGNORECASE,
 )
+# "TLS stands for TLS-enabled" explains a label in some table.
+_LEGEND = re.compile(r"\W?(\w+)\W? (means that|stands for \1)\b")
 _LEFTOVER_MARKUP = re.compile(
     r"\*\*|\]\(|\[\[|\]\]|\{\{|\{%|^!!!|^\[!|^[:|>#=(]| \| |\$\$|```|→|==|\]\["
     r"|\s\(\)|\s[.,]$"
@@ -73,6 +75,7 @@ def stands_alone(sentence: Sentence) -> bool:
     return (
         sentence.words[0].lower not in _LEANS_ON_WHAT_CAME_BEFORE
         and not _CONTINUES.match(sentence.text)
+        and not _LEGEND.match(sentence.text)
         and is_quotable(sentence)
         and not _POINTS_ELSEWHERE.search(sentence.text)
         and _has_verb(sentence.words)
@@ -86,7 +89,7 @@ def is_quotable(sentence: Sentence) -> bool:
         and "`" not in sentence.text
         and not _LEFTOVER_MARKUP.search(sentence.text)
         and not _LOST_AS_TEXT.search(sentence.quote)
-        and not _is_link_list_entry(sentence)
+        and not is_link_list_entry(sentence)
         and not _NEEDS_ITS_FOOTNOTE.search(sentence.quote)
     )
 
@@ -143,7 +146,7 @@ def _is_main_verb(before: Word, word: Word, after: Word | None) -> bool:
     return word.reads_as_verb or (takes_bare_verb and is_bare_verb(word.lower))
 
 
-def _is_link_list_entry(sentence: Sentence) -> bool:
+def is_link_list_entry(sentence: Sentence) -> bool:
     words = sentence.words
     if sum(bool(word.run.target) for word in words) > MAX_LINKED_SHARE * len(words):
         return True

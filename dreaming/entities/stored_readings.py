@@ -14,7 +14,7 @@ from dreaming.models import PageReading
 from kb.models import Artifact
 
 # Raise it when the rules change, so that spaces with nothing new are read again.
-RULES_VERSION = 2
+RULES_VERSION = 3
 _BATCH = 50
 # Past this many new names, looking for each costs more than reading every page.
 _MOST_NAMES_SOUGHT = 100

@@ -30,9 +30,10 @@ _PARTICLES = word_set("van von de der da di du la le bin al")
 _CLASSIFIERS = word_set(
     """
     attribute builtin class command construct decorator directive directory exception extension
-    field file flag folder format framework function header hook key keyword language library
-    method module object operator option package parameter plugin program project property
-    protocol script service setting standard statement table tool type utility variable
+    field file flag folder format framework function header hook interface key keyword language
+    library method module object operator option package parameter platform plugin program project
+    property protocol script service setting specification standard statement table tool type
+    utility variable
     """
 )
 _SOFTWARE = word_set("library module package project tool")

@@ -31,7 +31,7 @@ _FIRST_PERSON = word_set("i i'm i've i'd i'll me my")
 _HYPOTHETICAL = word_set("would could might")
 _ABOUT_THE_TEXT = re.compile(
     r"\bthe ([\w-]+ ){0,2}(case|example|point|argument|claim|distinction|question|picture|pattern"
-    r"|condition|contrast|difference|mechanism|two|three|proposal|change|paper|note|authors?)\b",
+    r"|cause|condition|contrast|difference|mechanism|two|three|proposal|change|paper|note|authors?)\b",
     re.IGNORECASE,
 )
 # What stands under these is not what its page holds to be so.

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from dreaming.entities.catalogue import Candidate, find_candidates
 from dreaming.entities.corpus import Corpus
-from dreaming.entities.discovery import Entity, entity_of, is_promising
+from dreaming.entities.discovery import Entity, entity_of
 from dreaming.entities.facts import Concordance
+from dreaming.entities.merit import is_promising
 from dreaming.entities.page import body_of
 from dreaming.entities.relations import MAX_RELATED
 from dreaming.entities.wishes import Wishes

@@ -11,6 +11,7 @@ from dreaming.entities.doubts import doubts_among
         (["Ada", "Ada Quill", "Ada King"], []),
         (["SLO", "Service level objective"], [("Service level objective", "SLO")]),
         (["Tokeniser", "Tokenizer"], [("Tokeniser", "Tokenizer")]),
+        (["Standard library", "Stdlib", "Sdist"], [("Standard library", "Stdlib")]),
         (["RFC 1122", "RFC 122"], []),
     ],
 )
