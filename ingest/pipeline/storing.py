@@ -12,6 +12,7 @@ from ingest.pipeline.history import Earlier, earlier_imports, follow_renames, st
 from ingest.pipeline.layout import Placed, lay_out
 from ingest.pipeline.links import link_pages
 from ingest.pipeline.pages import Outcome, PageWriter
+from ingest.pipeline.removals import note_removal, withdraw
 from ingest.pipeline.report import MOST_LISTED, PageDetail, ScrubbedFile
 from kb.contracts.definitions import contracts_of
 from kb.errors import InvalidInput
@@ -26,10 +27,10 @@ def store_part(to: Destination, progress: Progress) -> None:
     follow_renames(history, [one.page for one in placed])
     writer, snapshots = PageWriter(to, history), Snapshots(to)
     _write_pages(to, writer, snapshots, placed, progress)
-    _note_removals(to, writer, history, placed)
+    _note_removals(to, history, placed)
     for earlier in moved_away.values():
         if not earlier.is_undone:
-            writer.withdraw(earlier.load())
+            withdraw(to, earlier.load())
     snapshots.store_evidence(progress)
     link_pages(to, snapshots, progress)
     to.report.skipped = to.part.skipped
@@ -82,9 +83,7 @@ def _count(to: Destination, document: Document, outcome: Outcome) -> None:
             report.unconverted_pages.append(PageDetail(page_id, document.title, label))
 
 
-def _note_removals(
-    to: Destination, writer: PageWriter, history: dict[str, Earlier], placed: Sequence[Placed]
-) -> None:
+def _note_removals(to: Destination, history: dict[str, Earlier], placed: Sequence[Placed]) -> None:
     if not history:
         return
     unreadable = to.part.unreadable(to.origin)
@@ -92,4 +91,4 @@ def _note_removals(
         if not history[key].is_undone:
             record = history[key].load()
             if record.artifact.path not in unreadable:
-                writer.note_removal(record)
+                note_removal(to, record)
