@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import unquote
 
 from ingest.origins import git_urls, limits
@@ -13,6 +12,7 @@ from ingest.origins.git_commands import GitFailed, run_git
 from ingest.origins.origin import Origin
 from ingest.origins.reach import Reach
 from ingest.origins.repositories import is_bare_repository, open_head
+from ingest.origins.scratch import scratch_folder
 from ingest.origins.selection import printable
 from ingest.origins.web_addresses import WebAddress
 from kb.errors import InvalidInput
@@ -33,7 +33,7 @@ def open_url(url: str, *, failure: InvalidInput | None = None) -> Iterator[Origi
     scheme = git_urls.scheme_of(url)
     if scheme not in git_urls.SCHEMES:
         raise InvalidInput(f"A git URL begins with one of {', '.join(git_urls.SCHEMES)}.")
-    with TemporaryDirectory(prefix="lorewell-clone-") as scratch:
+    with scratch_folder() as scratch:
         try:
             git_dir = _find_local(locator) if scheme == "file" else _clone(url, Path(scratch))
         except InvalidInput as error:
@@ -49,7 +49,7 @@ def open_url(url: str, *, failure: InvalidInput | None = None) -> Iterator[Origi
 def open_checked_url(address: WebAddress, reach: Reach, *, named: WebAddress) -> Iterator[Origin]:
     """For a visitor: git talks to one checked address, and has none of the server's credentials."""
     locator = git_urls.without_credentials(str(named))
-    with TemporaryDirectory(prefix="lorewell-clone-") as scratch:
+    with scratch_folder() as scratch:
         _require_pinning(Path(scratch))
         numbers = [f"[{one}]" if ":" in one else one for one in reach.addresses_of(address.host)]
         settings = ["-c", "http.followRedirects=false"]

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 from urllib.parse import unquote, urljoin
 
 from ingest.decoding import decode_text
@@ -17,6 +16,7 @@ from ingest.origins.fetching import Answer, fetch
 from ingest.origins.opening import open_origin
 from ingest.origins.origin import Origin
 from ingest.origins.reach import Reach
+from ingest.origins.scratch import scratch_folder
 from ingest.origins.selection import printable
 from ingest.origins.web_addresses import WebAddress
 from kb.errors import InvalidInput
@@ -31,7 +31,7 @@ _HEAD = re.compile(r"<head(\s[^>]{0,200})?>", re.IGNORECASE)
 
 @contextmanager
 def open_download(address: WebAddress, reach: Reach) -> Iterator[Origin]:
-    with TemporaryDirectory(prefix="lorewell-download-") as scratch:
+    with scratch_folder() as scratch:
         file = Path(scratch) / "download"
         with fetch(address, reach) as answer:
             _save(answer, file)

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory
 
 from ingest.origins import Origin, open_origin
+from ingest.origins.scratch import scratch_folder
 from ingest.origins.selection import printable
 from kb.errors import InvalidInput
 from kb.scrubbing import scrub
@@ -54,7 +54,7 @@ def open_files(locations: Sequence[str]) -> Iterator[Origin]:
         shown = printable(other.name)
         raise InvalidInput(f"Several sources must be the files of one export; {shown} is no file.")
     names = file_names([file.name for file in files])
-    with TemporaryDirectory(prefix="lorewell-parts-") as folder:
+    with scratch_folder() as folder:
         for file, name in zip(files, names, strict=True):
             _link_or_copy(file, Path(folder) / name)
         with open_parts(Path(folder), names) as origin:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.files import File
@@ -14,6 +13,7 @@ from ingest.origins import Origin, limits
 from ingest.origins.downloads import name_of
 from ingest.origins.git_urls import repository_name
 from ingest.origins.locations import check_location, open_location
+from ingest.origins.scratch import scratch_folder
 from ingest.origins.selection import printable
 from ingest.origins.web_addresses import is_web_address, parse_address
 from ingest.runs.allowances import visitors_reach
@@ -69,7 +69,7 @@ def request_url_import(
 def open_requested(run: ImportRun) -> Iterator[Origin]:
     if not run.sealed:
         raise InvalidInput("The upload is no longer kept. Send it again.")
-    with run.sealed.open("rb") as sealed, TemporaryDirectory(prefix="lorewell-upload-") as folder:
+    with run.sealed.open("rb") as sealed, scratch_folder() as folder:
         plain = crypt_stream(run.pk, sealed.chunks())
         if run.sealed_is_url:
             opening = open_location(plain.read().decode(), visitors_reach())

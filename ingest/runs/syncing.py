@@ -10,6 +10,7 @@ from ingest.models import Sync
 from ingest.origins.git_urls import without_credentials
 from ingest.origins.locations import check_location, open_location
 from ingest.origins.reach import EVERYWHERE
+from ingest.origins.scratch import remove_abandoned_folders
 from ingest.runs.allowances import visitors_reach
 from ingest.runs.reconnecting import staging_item_of
 from ingest.runs.steering import discard_old_uploads
@@ -73,6 +74,7 @@ def request_due_syncs() -> None:
     # Its imports have rows of their own, and its outcome is on the schedule.
     Job.objects.filter(kind="sync", finished_at__lt=now - timedelta(days=1)).delete()
     discard_old_uploads()
+    remove_abandoned_folders()
 
 
 def _new_sync(actor: Actor, source: Source, address: str, is_trusted: bool) -> Sync:
