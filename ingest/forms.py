@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from ingest.models import ImportRun
+from ingest.origins import limits
 from ingest.origins.web_addresses import LONGEST_ADDRESS
 from ingest.runs.requesting import request_upload_import, request_url_import
 from kb.access import Actor
@@ -19,10 +20,15 @@ class SeveralFilesField(forms.FileField):
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
         clean_one = super().clean
+        if empty := [file.name for file in data or [] if not file.size]:
+            raise forms.ValidationError(f"The file {empty[0]} is empty.")
         return [clean_one(file, initial) for file in data or []]
 
 
 class ImportForm(forms.Form):
+    most_bytes = limits.MAX_ARCHIVE_BYTES
+    too_large = limits.too_large("The upload", most_bytes)
+
     file = SeveralFilesField(
         required=False,
         label="An export, a zipped folder or a document",

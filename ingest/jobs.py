@@ -2,10 +2,13 @@
 
 import hashlib
 from dataclasses import asdict
+from typing import Any
 
 from ingest.models import ImportRun
 from ingest.origins import Origin
-from ingest.pipeline.preview import preview_origin
+from ingest.pipeline.identity import earlier_source
+from ingest.pipeline.preview import preview_reading
+from ingest.pipeline.reading import read_origin
 from ingest.runs.importing import run_import
 from ingest.runs.reconnecting import reconnect
 from ingest.runs.requesting import open_requested
@@ -82,11 +85,17 @@ def _work(job: Job, progress: Progress) -> None:
         with open_requested(run) as origin:
             run.name = scrub(origin.name).text
             if run.task == ImportRun.Task.PREVIEW:
-                run.preview = asdict(preview_origin(origin, progress))
+                run.preview = _preview(run, origin, progress)
                 run.save()
                 return
             run_import(actor, run, origin, progress)
     run.sealed.delete()
+
+
+def _preview(run: ImportRun, origin: Origin, progress: Progress) -> dict[str, Any]:
+    with read_origin(origin, progress) as reading:
+        earlier = run.source or earlier_source(run.space, origin, reading.open)
+        return asdict(preview_reading(reading)) | {"updates": earlier.pk if earlier else None}
 
 
 def _record_failure(job: Job, message: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ingest.reporting.wording import MOST_LISTED, Json, grouped_by_reason
+from ingest.reporting.wording import MOST_LISTED, Json, grouped_by_reason, skipped_line
 
 _MOST_TREE_ROWS = 40
 _SAMPLE_CHARACTERS = 300
@@ -36,6 +36,13 @@ def _preview(preview: Json) -> Iterator[str]:
             f"  {line}" for line in sample["body"][:_SAMPLE_CHARACTERS].splitlines() if line
         )
     yield from _skipped(preview)
+    for label, count in (
+        ("Restricted items, for a private space", preview["restricted"]),
+        ("Secrets to be scrubbed", preview["secrets"]),
+        ("Markup to be kept as labelled placeholders", sum(preview["unconverted"].values())),
+    ):
+        if count:
+            yield f"{label}: {count:,}."
     yield "This was a preview: nothing was stored."
 
 
@@ -52,6 +59,8 @@ def _imported(result: Json) -> Iterator[str]:
     if placeholders := sum(result["unconverted"].values()):
         yield f"Markup kept as labelled placeholders: {placeholders:,}."
     yield from _skipped(result)
+    if others := result["other_files"]:
+        yield f"Other files left out, as neither pages nor linked from one: {others:,}."
     yield from _listed("Secrets were scrubbed from", [file["path"] for file in result["scrubbed"]])
     for heading, key in (
         ("Edited on both sides, so sent to review", "conflicts"),
@@ -109,10 +118,7 @@ def _counts(result: Json) -> list[str]:
 
 
 def _skipped(result: Json) -> list[str]:
-    lines = [
-        f"{first['path']}{f' and {len(others):,} more' if others else ''}: {reason}"
-        for reason, (first, *others) in grouped_by_reason(result["skipped"])
-    ]
+    lines = [skipped_line(items) for _, items in grouped_by_reason(result["skipped"])]
     return _listed("Skipped", lines)
 
 

@@ -8,6 +8,7 @@ from django.db import transaction
 from ingest.pipeline.batches import in_batches
 from ingest.pipeline.destination import Destination
 from ingest.pipeline.reading import Text
+from ingest.pipeline.report import MOST_LISTED
 from kb.actions.evidence import end_evidence, store_attachment, store_originals, store_snapshot
 from kb.errors import InvalidInput
 from kb.jobs.progress import Progress
@@ -107,13 +108,27 @@ class Attachments:
     def finish(self) -> None:
         to = self._to
         to.report.attachments = sum(map(bool, self._stored.values()))
-        skipped = {one.path for one in to.part.skipped}
-        for path in to.origin.paths:
-            is_used = path in self._stored or to.part.holds(path) or to.elsewhere.holds(path)
-            if not is_used and path not in skipped:
-                to.report.other_files += 1
-                if path.lower().endswith(_UNOPENED) and not to.origin.entries[path].is_opened:
-                    to.part.skip(path, "This archive was not opened; import it on its own.")
+        others = self._other_files()
+        to.report.other_files = len(others)
+        # Any of them may belong to a restricted page, so then only the private report names them.
+        if to.source.restricted_part_of_id or not to.elsewhere:
+            to.report.other_paths = [scrub(path).text for path in others[:MOST_LISTED]]
+        for path in others:
+            if path.lower().endswith(_UNOPENED) and not to.origin.entries[path].is_opened:
+                to.part.skip(path, "This archive was not opened; import it on its own.")
+
+    def _other_files(self) -> list[str]:
+        to = self._to
+        known = {*self._stored}
+        for part in (to.part, to.elsewhere):
+            known |= part.containers | {one.path for one in part.skipped}
+        if whole := to.source.restricted_part_of:
+            known.update(whole.attachments.values_list("path", flat=True))
+        return [
+            path
+            for path in to.origin.paths
+            if not (path in known or to.part.holds(path) or to.elsewhere.holds(path))
+        ]
 
     @cached_property
     def _paths(self) -> dict[str, str]:

@@ -14,15 +14,33 @@ from kb.scrubbing import scrub
 
 def source_for(space: Space, origin: Origin, part: Part, known: Source | None = None) -> Source:
     """Unsaved, with what this reading says about it."""
-    locator = scrub(origin.locator).text
     source = (
         known
-        or space.sources.filter(locator__in=_spellings(locator)).order_by("created_at").first()
-        or (origin.kind != "web" and _source_with_most_of(space, part))
+        or earlier_source(space, origin, part)
         or Source(space=space, name=scrub(origin.name).text)
     )
-    source.kind, source.locator, source.commit = origin.kind, locator, origin.commit
+    source.kind, source.commit = origin.kind, origin.commit
+    source.locator = scrub(origin.locator).text
     return source
+
+
+def earlier_source(space: Space, origin: Origin, part: Part) -> Source | None:
+    spellings = _spellings(scrub(origin.locator).text)
+    named = space.sources.filter(locator__in=spellings).order_by("created_at")
+    # An upload has only its file name, and every other export is called export.zip.
+    is_upload = origin.kind != "web" and origin.locator == origin.name
+    for source in named:
+        if not is_upload or _may_be_copy_of(source, part):
+            return source
+    return None if origin.kind == "web" else _source_with_most_of(space, part)
+
+
+def _may_be_copy_of(source: Source, part: Part) -> bool:
+    """They share a page's id, a path or a file's text, or else there is nothing to compare."""
+    theirs = {name for row in source.snapshots.values_list("path", "sha256") for name in row}
+    theirs.update(ImportedPage.objects.filter(source=source).values_list("key", flat=True))
+    ours = {*part.pages, *part.texts, *(text.sha256 for text in part.texts.values())}
+    return not (ours and theirs and ours.isdisjoint(theirs))
 
 
 def _spellings(locator: str) -> list[str]:

@@ -3,14 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from ingest.documents import Skipped
 from ingest.origins import Origin
 from ingest.pipeline.layout import Placed, lay_out
-from ingest.pipeline.reading import Page, Text, read_origin
+from ingest.pipeline.reading import Page, Reading, Text, read_origin
 from ingest.pipeline.report import MOST_LISTED
 from kb.jobs.progress import Progress
 from kb.scrubbing import scrub
+
+T = TypeVar("T")
 
 MOST_ROWS = 200
 SAMPLES = 3
@@ -58,29 +61,33 @@ class Preview:
 
 def preview_origin(origin: Origin, progress: Progress | None = None) -> Preview:
     with read_origin(origin, progress) as reading:
-        part, restricted = reading.open, reading.restricted
-        placed = lay_out(part, elsewhere=restricted, source_name=scrub(origin.name).text)
-        pages = [one.page for one in placed if not one.page.is_folder]
-        preview = Preview(
-            format=reading.format.name,
-            format_label=reading.format.label,
-            pages=len(pages),
-            kinds=dict(Counter(page.kind for page in pages)),
-            evidence=len(part.evidence),
-            attachments=len(part.files),
-            restricted=len(restricted.pages) + len(restricted.evidence),
-            secrets=sum(part.secrets.values()),
-            skipped=part.skipped[:MOST_LISTED],
-            tree=_tree(placed),
-            samples=_samples(pages, list(part.evidence.values())),
-        )
-        unconverted: Counter[str] = Counter()
-        for document in map(Page.load, pages):
-            preview.revisions += len(document.history)
-            preview.comments += len(document.remarks)
-            unconverted.update(document.unconverted)
-        preview.unconverted = dict(unconverted.most_common(MOST_LISTED))
-        return preview
+        return preview_reading(reading)
+
+
+def preview_reading(reading: Reading) -> Preview:
+    part, restricted = reading.open, reading.restricted
+    placed = lay_out(part, elsewhere=restricted, source_name=scrub(reading.origin.name).text)
+    pages = [one.page for one in placed if not one.page.is_folder]
+    preview = Preview(
+        format=reading.format.name,
+        format_label=reading.format.label,
+        pages=len(pages),
+        kinds=dict(Counter(page.kind for page in pages)),
+        evidence=len(part.evidence),
+        attachments=len(part.files),
+        restricted=len(restricted.pages) + len(restricted.evidence),
+        secrets=sum(part.secrets.values()),
+        skipped=part.skipped[:MOST_LISTED],
+        tree=_tree(placed),
+        samples=_samples(pages, list(part.evidence.values())),
+    )
+    unconverted: Counter[str] = Counter()
+    for document in map(Page.load, pages):
+        preview.revisions += len(document.history)
+        preview.comments += len(document.remarks)
+        unconverted.update(document.unconverted)
+    preview.unconverted = dict(unconverted.most_common(MOST_LISTED))
+    return preview
 
 
 def _tree(placed: Sequence[Placed]) -> list[TreeRow]:
@@ -94,15 +101,20 @@ def _tree(placed: Sequence[Placed]) -> list[TreeRow]:
 
 
 def _samples(pages: Sequence[Page], evidence: Sequence[Text]) -> list[Sample]:
-    """Spread evenly over the source."""
     written = [page for page in pages if page.body_digest]
     samples = []
-    for page in written[:: max(1, len(written) // SAMPLES)][:SAMPLES]:
+    for page in _spread(written, SAMPLES):
         original = page.original.content.load().text if page.original else ""
         body = page.load().body[:LONGEST_SAMPLE]
         samples.append(Sample(page.title, page.kind, page.path, body, original[:LONGEST_SAMPLE]))
-    for text in evidence[:: max(1, len(evidence) // SAMPLES)][: SAMPLES - len(samples)]:
+    for text in _spread(evidence, SAMPLES - len(samples)):
         content = text.content.load()
         body = content.text[:LONGEST_SAMPLE]
         samples.append(Sample(content.title or text.path, "evidence", text.path, body))
     return samples
+
+
+def _spread(items: Sequence[T], most: int) -> list[T]:
+    """From the middle of each stretch, since a source tends to begin with its least typical."""
+    count = min(most, len(items))
+    return [items[(2 * index + 1) * len(items) // (2 * count)] for index in range(count)]

@@ -12,6 +12,7 @@ from ingest.decoding import decode_text
 from ingest.documents import AttachedFile, Document, Evidence, Format, Item, Skipped
 from ingest.origins import Origin
 from ingest.pipeline.cleaning import Cleaner
+from ingest.pipeline.containers import WatchedFiles
 from ingest.pipeline.spool import Spooled, spool
 from kb.content import LONGEST_BODY
 from kb.errors import InvalidInput
@@ -79,6 +80,8 @@ class Part:
     texts: dict[str, Text] = field(default_factory=dict)
     # The source's own paths of its pages, evidence and renamed files, to their keys.
     keys_by_path: dict[str, str] = field(default_factory=dict)
+    # Data files that the reader took its items from. Only the open part lists them.
+    containers: set[str] = field(default_factory=set)
     skipped: list[Skipped] = field(default_factory=list)
     # How many were scrubbed, by path.
     secrets: dict[str, int] = field(default_factory=dict)
@@ -122,10 +125,11 @@ def format_of(origin: Origin) -> Format:
     if found := detect_format(origin):
         return found
     cause = f" {origin.skipped[0].path}: {origin.skipped[0].reason}" if origin.skipped else ""
+    problem = "is not a type of file" if origin.kind in ("file", "web") else "holds nothing"
     raise InvalidInput(
         Cleaner().text(
-            f"There are no Markdown files in {origin.name}, nor an export or a document in "
-            f"another format that can be imported.{cause}"
+            f"{origin.name} {problem} that can be imported. Give a wiki’s export, a repository, "
+            f"or documents in Markdown, HTML, Word, PDF, CSV or plain text.{cause}"
         )
     )
 
@@ -153,7 +157,7 @@ def body_digest(body: str) -> str:
 
 def _items(reading: Reading) -> Iterator[Item]:
     try:
-        yield from reading.format.read(reading.origin)
+        yield from reading.format.read(WatchedFiles(reading.origin, reading.open.containers))
     except InvalidInput:
         raise
     except Exception as error:
@@ -169,6 +173,9 @@ def _refuse_if_empty(reading: Reading) -> None:
     if not (reading.open or reading.restricted):
         skipped = reading.open.skipped
         cause = f" {skipped[-1].path}: {skipped[-1].reason}" if skipped else ""
+        name = Cleaner().text(reading.origin.name)
+        if skipped and skipped[-1].path == name:
+            raise InvalidInput(f"{name} cannot be imported. {skipped[-1].reason}")
         raise InvalidInput(
             f"The source has no {reading.format.label} file that can be read.{cause}"
         )

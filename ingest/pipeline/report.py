@@ -2,7 +2,7 @@ from dataclasses import dataclass, field
 
 from ingest.documents import Skipped
 
-# Of links and placeholders. Their counts are always whole.
+# Of links, placeholders and other files. Their counts are always whole.
 MOST_LISTED = 2_000
 
 
@@ -81,6 +81,7 @@ class Report:
     attachments: int = 0
     # Files that the reader made nothing of and that no page links to.
     other_files: int = 0
+    other_paths: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     links: LinkCounts = field(default_factory=LinkCounts)
     broken_links: list[PageDetail] = field(default_factory=list)

@@ -29,6 +29,12 @@ def staged_source(item: Artifact) -> Source | None:
     return source if source and _is_waiting(source) else None
 
 
+def is_in_library(source: Source) -> bool:
+    if source.staged_in and _is_waiting(source):
+        return False
+    return _pages(source).exclude(status=Status.STAGED).exists() or _evidence(source).exists()
+
+
 @transaction.atomic
 def promote_staged(*, actor: Actor, item_id: str) -> ChangeSet:
     """Each page takes the status that its source gives it. That approves nothing."""
@@ -48,7 +54,7 @@ def open_staging_item(actor: Actor, source: Source) -> Artifact:
     """Saves the source too. Staging one that already waits adds to its item."""
     if source.staged_in and _is_waiting(source):
         return source.staged_in
-    if _pages(source).exclude(status=Status.STAGED).exists() or _evidence(source).exists():
+    if is_in_library(source):
         raise InvalidInput(
             f"{source.name} is already in the library, so it cannot be staged. Import it "
             "directly; that can be undone."

@@ -5,7 +5,7 @@ It takes the report as JSON, which is how a run keeps it.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ingest.readers.prose import one_line, shorten
@@ -24,12 +24,14 @@ _ALSO_LIVE = re.compile(r":(?=//)|[$^]|%(?=%)|=(?==)")
 
 
 def headline(report: Json) -> str:
-    pages = counted(report["pages"], "page")
-    if report.get("evidence"):
-        pages += f" and {counted(report['evidence'], 'piece of evidence,pieces of evidence')}"
+    pages, evidence = report["pages"], report.get("evidence", 0)
+    came = [counted(pages, "page")] if pages or not evidence else []
+    came += [counted(evidence, "piece of evidence,pieces of evidence")] if evidence else []
+    skipped, lost = len(report["skipped"]), report["links"]["lost"]
     return (
-        f"{pages} came in, with {counted(len(report['skipped']), 'item')} skipped "
-        f"and {counted(report['links']['lost'], 'link')} lost."
+        f"{' and '.join(came)} came in. "
+        f"{counted(skipped, 'item was,items were') if skipped else 'No item was'} skipped, "
+        f"and {counted(lost, 'link was,links were') if lost else 'no link was'} lost."
     )
 
 
@@ -40,9 +42,12 @@ def report_body(report: Json, *, source_id: str) -> str:
         "## Limitations",
         *(list(_limitations(report)) or ["Nothing was skipped, scrubbed, lost or unconverted."]),
         "## Connections",
-        *(list(_connections(report)) or ["It neither repeats nor meets any other page here."]),
+        *(
+            list(_connections(report))
+            or ["No likely duplicate, and no link with other pages here."]
+        ),
         # Spelled out, since reversing a route would make a command load every view.
-        f"Each import of [its source](/sources/{source_id}) has the longer lists.",
+        f"For longer lists, open an import on [its source](/sources/{source_id})’s screen.",
     ]
     return "\n\n".join(parts) + "\n"
 
@@ -61,16 +66,18 @@ def grouped_by_reason(skipped: Sequence[Json]) -> list[tuple[str, list[Json]]]:
 def _summary(report: Json) -> Iterator[str]:
     commit = f" at commit {report['commit'][:12]}" if report["commit"] else ""
     yield f"Read as {_text(report['format_label'] or report['format'])}{commit}."
+    outcomes = {"new": "created", "updated": "updated", "unchanged": "unchanged"}
+    changes = ", ".join(f"{report[key]:,} {word}" for word, key in outcomes.items() if report[key])
     kinds = ", ".join(f"{_text(kind)} {count:,}" for kind, count in report["kinds"].items())
-    changes = "{created:,} new, {updated:,} updated, {unchanged:,} unchanged".format(**report)
+    by_kind = f" By kind: {kinds}." if report["kinds"].keys() - {"note"} else ""
     rows = [
-        ("Pages", report["pages"], f"{changes}. {kinds and f'By kind: {kinds}.'}"),
+        ("Pages", report["pages"], f"{changes}.{by_kind}"),
         ("Earlier versions", report["revisions"], "With their authors and dates."),
         ("Other names", report.get("aliases", 0), "Redirects and aliases, which links can use."),
-        ("Comments", report["comments"], ""),
+        ("Comments", report["comments"], "Under their pages."),
         ("Evidence", report["evidence"], "Can be searched and cited, but is no page."),
-        ("Attachments", report["attachments"], ""),
-        ("Links that resolve", report["links"]["resolved"], ""),
+        ("Attachments", report["attachments"], "Images and other files."),
+        ("Links that resolve", report["links"]["resolved"], "Each target counts once a page."),
     ]
     table = [f"| {name} | {count:,} | {note} |" for name, count, note in rows if count]
     if table:
@@ -82,13 +89,16 @@ def _summary(report: Json) -> Iterator[str]:
 def _limitations(report: Json) -> Iterator[str]:
     links, skipped, restricted = report["links"], report["skipped"], report["restricted"]
     groups = grouped_by_reason(skipped)
-    reasons = [
-        f"{_examples(items)}: {_text(reason, _LONGEST_REASON)}"
-        for reason, items in groups[:MOST_LISTED]
-    ]
+    reasons = [skipped_line(items, _code, _reason) for _, items in groups[:MOST_LISTED]]
     yield from _part("Skipped", len(skipped), "", reasons, len(groups))
-    if others := report["other_files"]:
-        yield f"{counted(others, 'other file')} stayed out: not pages, and not linked from one."
+    others = report["other_files"]
+    yield from _part(
+        "Other files left out",
+        others,
+        "They are not pages, and no page links to them.",
+        [_code(path) for path in report.get("other_paths", [])[:MOST_LISTED]],
+        others,
+    )
     if restricted["skipped"]:
         yield f"{counted(restricted['skipped'], 'restricted item')} could not be stored."
     if restricted["links"]:
@@ -102,7 +112,12 @@ def _limitations(report: Json) -> Iterator[str]:
         len(files),
     )
     for title, count, note, key in (
-        ("Links we lost", links["lost"], "The source has these targets.", "lost_links"),
+        (
+            "Links we lost",
+            links["lost"],
+            "The source has these targets, but they did not come in.",
+            "lost_links",
+        ),
         (
             "Links broken in the source",
             links["broken_in_source"],
@@ -110,14 +125,22 @@ def _limitations(report: Json) -> Iterator[str]:
             "broken_links",
         ),
     ):
-        rows = [f"{_code(link['detail'])} on {_page(link)}" for link in report[key][:MOST_LISTED]]
-        yield from _part(title, count, note, rows, count)
+        targets = _by_detail(report[key])
+        wanted = commonest({target: len(pages) for target, pages in targets.items()})
+        rows = [f"{_code(target)} on {_pages(targets[target])}" for target in wanted]
+        unlisted = count - sum(len(targets[target]) for target in wanted)
+        yield from _part(title, count, note, rows, len(rows) + unlisted)
+    places = _by_detail(report["unconverted_pages"])
     labels = report["unconverted"]
     yield from _part(
         "Not converted",
         sum(labels.values()),
         "Each stays on its page as a labelled placeholder.",
-        [f"{_code(label)}: {labels[label]:,}" for label in commonest(labels)],
+        [
+            f"{_code(label)}: {labels[label]:,}"
+            + (f", on {_pages(places[label])}" if label in places else "")
+            for label in commonest(labels)
+        ],
         len(labels),
     )
     for title, note, key in (
@@ -150,10 +173,35 @@ def commonest(counts: Mapping[str, int]) -> list[str]:
     return sorted(counts, key=lambda label: (-counts[label], label))[:MOST_LISTED]
 
 
-def _examples(items: list[Json]) -> str:
-    paths = ", ".join(_code(item["path"]) for item in items[:_MOST_EXAMPLES])
-    more = len(items) - _MOST_EXAMPLES
-    return f"{paths} and {more:,} more" if more > 0 else paths
+def skipped_line(
+    items: Sequence[Json], path: Callable[[str], str] = str, reason: Callable[[str], str] = str
+) -> str:
+    """For one group of `grouped_by_reason`."""
+    first = items[0]
+    if any(item["reason"] != first["reason"] for item in items):
+        names = f"{path(first['path'])}, and {len(items) - 1:,} more like it"
+    else:
+        names = _some([path(item["path"]) for item in items[:_MOST_EXAMPLES]], len(items))
+    return f"{names}: {reason(first['reason'])}"
+
+
+def _by_detail(rows: Sequence[Json]) -> dict[str, list[Json]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row["detail"]].append(row)
+    return groups
+
+
+def _pages(pages: Sequence[Json]) -> str:
+    return _some([_page(page) for page in pages[:_MOST_EXAMPLES]], len(pages))
+
+
+def _some(names: list[str], of: int) -> str:
+    return ", ".join(names) + (f" and {of - len(names):,} more" if of > len(names) else "")
+
+
+def _reason(reason: str) -> str:
+    return _text(reason, _LONGEST_REASON)
 
 
 def _page(page: Json) -> str:

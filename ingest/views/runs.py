@@ -9,11 +9,11 @@ from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_GET, require_POST
 
 from ingest.models import ImportRun
+from ingest.pipeline.staging import is_in_library
 from ingest.reporting.wording import commonest, grouped_by_reason
 from ingest.runs import steering
-from ingest.views.standing import standing_of
+from ingest.views.standing import may_undo, standing_of
 from kb.access import Actor
-from kb.actions.changesets import role_to_undo
 from kb.markup.render import Surroundings, render
 from kb.models import Role
 from kb.views.base import is_htmx, render_in_space, screen
@@ -70,7 +70,9 @@ def _preview(run: ImportRun) -> dict[str, Any]:
         for sample in run.preview["samples"]
     ]
     labels = run.preview["unconverted"]
+    earlier = run.space.sources.filter(pk=run.preview.get("updates")).first()
     return {
+        "updates": earlier if earlier and is_in_library(earlier) else None,
         "preview": run.preview,
         "samples": samples,
         "skipped": grouped_by_reason(run.preview["skipped"]),
@@ -81,8 +83,6 @@ def _preview(run: ImportRun) -> dict[str, Any]:
 def _outcome(actor: Actor, run: ImportRun) -> dict[str, Any]:
     changeset, report = run.job.changeset, run.report
     has_changes = bool(changeset and (report.get("has_changed") or changeset.changes.exists()))
-    can_be_undone = has_changes and run.job.is_over and run.state != "undone"
-    may_undo = changeset and can_be_undone and actor.has_role(run.space_id, role_to_undo(changeset))
     private_slug = report.get("restricted", {}).get("space")
     return {
         "report": report,
@@ -91,5 +91,5 @@ def _outcome(actor: Actor, run: ImportRun) -> dict[str, Any]:
         "standing": standing_of(actor, run.source) if run.source and report else None,
         "private_space": next((one for one in actor.spaces if one.slug == private_slug), None),
         "has_changes": has_changes,
-        "may_undo": may_undo,
+        "may_undo": has_changes and may_undo(actor, run),
     }

@@ -15,7 +15,7 @@ from ingest.runs.reconnecting import (
 from ingest.runs.requesting import request_url_import
 from ingest.runs.steering import get_source
 from ingest.runs.syncing import INTERVALS, set_sync, sync_soon
-from ingest.views.standing import recent_runs, removed_pages, standing_of
+from ingest.views.standing import may_undo, recent_runs, removed_pages, standing_of, undone_among
 from kb.access import Actor
 from kb.errors import InvalidInput
 from kb.models import Source
@@ -32,13 +32,16 @@ def source(request: HttpRequest, actor: Actor, source_id: str) -> HttpResponse:
     found = get_source(actor, source_id)
     snapshots = found.snapshots.filter(is_current=True).defer("text").order_by("path")
     removed = removed_pages(actor, found).only("title", "path").order_by("path")
+    last = last_import_of(found)
     context = {
         "source": found,
         "sync": getattr(found, "sync", None),
         "intervals": INTERVALS,
         "standing": standing_of(actor, found),
         "can_be_read_again": hasattr(found, "sync") or _has_address(found),
-        "is_imported": last_import_of(found) is not None,
+        "last_import": last,
+        "may_undo": last and may_undo(actor, last),
+        "is_undone": undone_among(found.space.sources.filter(pk=found.pk)).exists(),
         "removed": removed[:_MOST_REMOVED_SHOWN],
         "rows": paged(request, snapshots, _FILES_PER_SCREEN),
         "resting": pages_resting_on(actor, found),

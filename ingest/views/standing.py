@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from ingest.models import ImportRun
 from ingest.reporting.publishing import report_page_of
@@ -11,6 +11,7 @@ from ingest.runs.reconnecting import staging_item_of
 from ingest.runs.steering import newest_first
 from kb.access import Actor
 from kb.actions.approval import awaiting_approval
+from kb.actions.changesets import role_to_undo
 from kb.models import Artifact, Proposal, Source, Via
 from kb.models.proposals import SUGGESTED
 from kb.review.waiting import open_proposals
@@ -44,6 +45,21 @@ def standing_of(actor: Actor, source: Source) -> Standing:
 
 def removed_pages(actor: Actor, source: Source) -> QuerySet[Artifact]:
     return Artifact.objects.visible_to(actor).filter(source=source, left_source=True)
+
+
+def may_undo(actor: Actor, run: ImportRun) -> bool:
+    changeset = run.job.changeset
+    if changeset is None or not run.job.is_over or run.state == "undone":
+        return False
+    return actor.has_role(run.space_id, role_to_undo(changeset))
+
+
+def undone_among(sources: QuerySet[Source]) -> QuerySet[Source]:
+    """Their snapshots stay, as something may cite them, but no import of them stands."""
+    runs = ImportRun.objects.filter(source=OuterRef("pk"), task=ImportRun.Task.IMPORT)
+    undone = Q(job__changeset__undone_by__isnull=False)
+    idle = Q(report__contains={"has_changed": False})
+    return sources.filter(Exists(runs.filter(undone)), ~Exists(runs.exclude(undone | idle)))
 
 
 def recent_runs(runs: QuerySet[ImportRun]) -> QuerySet[ImportRun]:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from ingest.forms import FirstImportForm, ImportForm
 from ingest.models import ImportRun
 from ingest.sample_space import load_sample_space
-from ingest.views.standing import recent_runs
+from ingest.views.standing import recent_runs, undone_among
 from kb.access import Actor, get_space
 from kb.actions.spaces import create_space
 from kb.errors import InvalidInput
@@ -52,6 +52,7 @@ def sources(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     context = {
         "form": form,
         "sources": counted.select_related("sync").order_by("name"),
+        "undone": set(undone_among(space.sources.all()).values_list("pk", flat=True)),
         "runs": recent_runs(ImportRun.objects.filter(space=space)),
     }
     return render_in_space(request, actor, space, "ingest/sources.html", context, section="sources")

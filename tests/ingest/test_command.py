@@ -51,7 +51,9 @@ def test_a_dry_run_stores_nothing(folder):
     assert default_storage.listdir("attachments") == stored
 
 
-@pytest.mark.parametrize(("path", "cause"), [("absent", "no file or folder"), (".", "no Markdown")])
+@pytest.mark.parametrize(
+    ("path", "cause"), [("absent", "no file or folder"), (".", "holds nothing")]
+)
 def test_a_wrong_path_leaves_no_space_behind(db, tmp_path, path, cause):
     (tmp_path / "main.bin").write_bytes(bytes(range(256)))
 

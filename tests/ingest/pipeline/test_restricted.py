@@ -95,3 +95,11 @@ def test_a_page_that_becomes_restricted_leaves_the_open_space(import_items, spac
 
     import_items(home, open_payroll)
     assert space.artifacts.get(title="Payroll").trashed_at is None
+
+
+def test_files_left_out_are_not_named_beside_restricted_pages(import_items):
+    items = document("Open"), document("Payroll", is_restricted=True)
+
+    report = import_items(*items, files={"salaries.png": b"\0"}).report
+
+    assert (report["other_files"], report["other_paths"]) == (1, [])

@@ -333,3 +333,11 @@ def test_real_sources_come_in_whole_and_only_once(admin, space, corpora, folder,
 
     assert (first.report["kinds"], first.report["links"]["lost"]) == (kinds, 0)
     assert counts(second) == (0, 0, first.report["pages"])
+
+
+def test_a_dump_is_not_among_the_files_left_out(import_files):
+    page = "<page><title>A</title><ns>0</ns><revision><text>Words.</text></revision></page>"
+
+    report = import_files({"dump.xml": f"<mediawiki>{page}</mediawiki>", "a.png": b"\0"}).report
+
+    assert (report["pages"], report["other_paths"]) == (1, ["a.png"])

@@ -164,3 +164,12 @@ def test_restricted_pages_are_named_only_in_their_own_spaces_report(corpora, adm
     }
     assert hidden and not [page for page in hidden if page.pk in reports.get(space=space).body]
     assert not second.report["has_changed"]
+
+
+def test_files_that_stay_out_are_named_and_the_most_wanted_target_leads(imported):
+    files = {"a.md": "[[Absent]] [[Wanted]]", "b.md": "[[Wanted]]", "plan.png": b"\0"}
+
+    body = Artifact.objects.get(pk=imported(files).report["report_page"]).body
+
+    assert "### Other files left out: 1" in body and "- `plan.png`" in body
+    assert re.search(r"- `Wanted` on \[\w\]\S+, \[\w\]\S+\n- `Absent`", body)

@@ -135,7 +135,9 @@ def test_what_cannot_be_staged_goes_to_the_library_without_a_second_upload(clien
 def test_a_zip_of_parts_from_windows_comes_in_whole_with_its_awkward_titles(client, upload, work):
     titles = ["ITEM", "Item", "My note #2", "Long " * 59 + "end"]
     parts = {
-        f"Export-Part-{number}.zip": zipped({f"docs\\{number}.md": f"# {title}\n[[gone]]"}).read()
+        f"Export-Part-{number}.zip": zipped(
+            {f"docs\\{number}.md": f"# {title}\n[[x{number}]]"}
+        ).read()
         for number, title in enumerate(titles, 1)
     }
     damaged = upload(parts | {"Export-Part-5.zip": b"PK\x03\x04 cut short"})
@@ -147,3 +149,49 @@ def test_a_zip_of_parts_from_windows_comes_in_whole_with_its_awkward_titles(clie
     assert sorted(page.title for page in pages()) == sorted(titles)
     assert all(f'href="/p/{page.pk}?from=report"' in report for page in pages())
     assert "Export-Part-5.zip" in client.get(damaged.get_absolute_url()).text
+
+
+def test_a_preview_says_which_source_it_would_update_and_offers_no_staging(client, upload, work):
+    first = upload({"a.md": "# A"}, preview=True)
+    upload({"a.md": "# A"})
+    again = upload({"a.md": "# A\nNew."}, preview=True)
+    work()
+
+    new, known = (client.get(run.get_absolute_url()).text for run in (first, again))
+
+    assert ("This updates" in new, "A staging item" in new) == (False, True)
+    assert ("This updates" in known, "A staging item" in known) == (True, False)
+
+
+def test_unrelated_uploads_with_one_name_are_two_sources(upload, work, space):
+    for text in ("One.", "Two."):
+        upload({"a.md": f"# A\n{text}"})
+        upload({"b.md": f"# B\n{text}"})
+    work()
+
+    assert space.sources.count() == 2
+    assert list(pages().values_list("body", "left_source")) == [("Two.", False)] * 2
+
+
+def test_a_source_offers_its_undo_and_then_says_that_it_is_undone(
+    client, browse, reader, upload, work
+):
+    run = upload({"a.md": "# A"})
+    upload({"a.md": "# A"})
+    work()
+    run.refresh_from_db()
+    address, undo = run.source.get_absolute_url(), f"/imports/{run.pk}/undo"
+    before = client.get(address).text
+    assert undo in before and "has been undone" not in before
+    assert undo not in browse(reader).get(address).text
+
+    client.post(undo)
+
+    after = client.get(address).text
+    assert undo not in after and "has been undone" in after
+
+
+def test_an_empty_part_is_named(client):
+    files = [zipped({"a.md": "# A"}), SimpleUploadedFile("Part-2.zip", b"")]
+
+    assert "The file Part-2.zip is empty." in client.post(SOURCES, {"file": files}).text
