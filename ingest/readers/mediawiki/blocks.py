@@ -117,6 +117,16 @@ def _items(line: str) -> list[tuple[str, str]]:
     indents = marks.replace(";", ":")
     if not marks.endswith(";"):
         return [(indents, emphasised(text))]
-    written, colon, definition = text.partition(":")
-    term = f"<p><b>{emphasised(written)}</b></p>"
-    return [(indents[:-1], term), *([(indents, emphasised(definition))] if colon else [])]
+    term, *definition = _term_and_definition(emphasised(text))
+    return [(indents[:-1], f"<p><b>{term}</b></p>"), *((indents, part) for part in definition)]
+
+
+def _term_and_definition(line: str) -> list[str]:
+    """The first colon outside bold and italic parts them."""
+    depth = 0
+    for mark in re.finditer("</?[bi]>|:", line):
+        if mark[0] != ":":
+            depth += -1 if "/" in mark[0] else 1
+        elif not depth:
+            return [line[: mark.start()], line[mark.end() :]]
+    return [line]

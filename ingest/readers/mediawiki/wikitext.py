@@ -8,6 +8,7 @@ from ingest.readers.mediawiki.blocks import blocks_html
 from ingest.readers.mediawiki.elements import BLOCK_TAGS, HTML_TAGS, WRAPPERS
 from ingest.readers.mediawiki.expansion import PIECE, Expander, Unexpanded
 from ingest.readers.mediawiki.links import Links
+from ingest.readers.mediawiki.literate import with_code_tagged
 from ingest.readers.mediawiki.preprocessor import Tag, parse_attributes
 from ingest.readers.mediawiki.site import Site, redirect_in
 from ingest.readers.mediawiki.tables import kept_attributes
@@ -33,7 +34,7 @@ class Converted:
 
 
 def convert(text: str, site: Site, title: Title, draft: Draft, *, redirect: str = "") -> Converted:
-    text = without_controls(text)
+    text = with_code_tagged(without_controls(text))
     if target := redirect or redirect_in(text):
         text = f"Redirects to [[:{target.lstrip(':')}]].\n\n{text.partition(']]')[2].lstrip()}"
     page = _Page(site, title, draft)

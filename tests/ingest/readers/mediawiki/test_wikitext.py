@@ -36,6 +36,13 @@ def shown(text):
         ("* a\n<!-- aside -->\n* b", "- a\n- b"),
         ("# a\n#: more\n# b", "1. a\n\n   more\n2. b"),
         ("; Berth : a place", "**Berth**\n\n> a place"),
+        (";'''Error: full''' : a: b", "**Error: full**\n\n> a: b"),
+        (
+            "%{ == Sums == |hidden=true}%\na : {{b}}\n  <- c''.\n%.\n%{ [[Quay|q]] }%\nd.\n%.\nEnd",
+            "## Sums\n\n```twelf\na : {{b}}\n  <- c''.\n%.\n```\n\n"
+            "[[Quay|q]]\n\n```twelf\nd.\n```\n\nEnd",
+        ),
+        ("Write %{ a }% b", "Write %{ a }% b"),
         (": reply\n:: again", "> reply\n>\n> > again"),
         (" $ '''ls''' <dir>\n  x = ''", "```\n$ ls <dir>\n x = ''\n```"),
         (" see [[Quay]]", "```\nsee Quay\n```\n\n[[Quay]]"),
