@@ -14,7 +14,7 @@ _SPAN = re.compile(
             HEADING,
             r"<(?P<tag>code|file|nowiki|html|HTML|php|PHP)(?P<options>[ \t][^<>\n]*+)?>",
             r"(?P<percents>%%)",
-            r"\[\[(?P<link>(?:[^\[\]\n]++|\[(?!\[)|\](?!\](?!\])))++)\]\]",
+            r"\[\[(?P<link>(?:[^\[\]\n]++|\n(?![ \t]*+\n)|\[(?!\[)|\](?!\](?!\])))++)\]\]",
             r"\{\{(?P<media>[^{}]++)\}\}",
             r"~~(?P<macro>[A-Z]{3,}+[^~\n]*+)~~",
             r"<(?P<email>[\w.+-]++@[\w.-]++)>",
@@ -63,7 +63,7 @@ class Spans:
         if span["tag"] or span["percents"]:
             return self._enclosed(span)
         if span["link"]:
-            return self.links.link(span["link"])
+            return self.links.link(span["link"].replace("\n", " "))
         if span["media"]:
             return self.links.media(span["media"])
         if span["macro"]:

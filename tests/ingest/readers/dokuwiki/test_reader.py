@@ -44,6 +44,8 @@ def converted(text):
         ("Deep((by **a** log (old)))", "Deep[^1]\n\n[^1]: by **a** log (old)"),
         ("^ A ^ B ^\n| ''%%a|b%%'' | [x] |", "| A | B |\n| --- | --- |\n| `a\\|b` | \\[x\\] |"),
         ("//see http://a.example/b//", "*see <http://a.example/b>*"),
+        ("  * [[http://a.example\n|\n    b]] c", "- [b](http://a.example) c"),
+        ("[[a\n\nb]]", "\\[\\[a\n\nb\\]\\]"),
         ("[[wp>Tide]]", "[Tide](https://en.wikipedia.org/wiki/Tide)"),
         ("<a@b.example>", "[a@b.example](mailto:a@b.example)"),
         ("[[quay#high_tide|x]]", "[[The quay#2. High tide|x]]"),
