@@ -18,6 +18,8 @@ _SAMPLE_BYTES = 32_768
 def read_records(files: Files, path: str) -> Iterator[Record]:
     """An object, a list, or several in a row, as paginated downloads and JSON Lines are."""
     text = _decoded(files.read(path))
+    if not text.strip():
+        raise InvalidInput("The file is empty.")
     decoder, position = json.JSONDecoder(strict=False), 0
     while (gap := _BETWEEN_VALUES.match(text, position)) and gap.end() < len(text):
         try:

@@ -58,7 +58,9 @@ class Directory:
             return f"#{self.channels.get(name) or label or name}"
         if sign == "!":
             return label or f"@{name}"
-        return f"{label} ({target})" if label and label not in target else label or target
+        # Slack makes a link of a typed `example.com`, and keeps what was typed as its label.
+        is_typed = label in (target, target.partition(":")[2].removeprefix("//"))
+        return f"{label} ({target})" if label and not is_typed else label or target
 
 
 def date_of(message: Record) -> datetime | None:
@@ -88,15 +90,23 @@ def _run_text(run: Record) -> str:
 
 
 def _quoted(attachment: Record) -> list[str]:
-    lines = [text_at(attachment, key) for key in ("pretext", "author_name", "title", "text")]
+    title, address = text_at(attachment, "title"), text_at(attachment, "title_link")
+    # A preview repeats an address that its message has.
+    if title and address and not text_at(attachment, "from_url", "original_url"):
+        title = f"{title} ({address})"
+    lines = [text_at(attachment, "pretext"), text_at(attachment, "author_name"), title]
+    lines.append(text_at(attachment, "text"))
     for item in records_in(attachment.get("fields")):
         lines.append(f"{text_at(item, 'title')}: {text_at(item, 'value')}")
     lines += _block_texts(records_in(attachment.get("blocks")))
     text = "\n".join(filter(None, lines)) or text_at(attachment, "fallback")
+    text = "\n".join(filter(None, [text, text_at(attachment, "footer")]))
     return ["\n".join(f"> {line}" for line in text.split("\n"))] if text else []
 
 
 def _file(file: Record) -> str:
     """Never its address, which holds an access token."""
     name = text_at(file, "name", "title") or "no longer in Slack"
+    if (title := text_at(file, "title")) not in name:
+        name = f"{title} ({name})"
     return f"[File, not in the export: {name}]\n{text_at(file, 'plain_text', 'preview')}".strip()

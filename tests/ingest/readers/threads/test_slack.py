@@ -64,6 +64,33 @@ def test_messages_without_text_show_what_they_have_but_no_file_address():
     assert "zeppelin" not in day.text
 
 
+@pytest.mark.parametrize(
+    ("message", "text"),
+    [
+        ({"text": "<https://a.example/docs|docs>"}, "docs (https://a.example/docs)"),
+        ({"text": "<http://a.example|a.example> <mailto:b@c.de|b@c.de>"}, "a.example b@c.de"),
+        (
+            {"files": [{"name": "1.png", "title": "Load"}]},
+            "[File, not in the export: Load (1.png)]",
+        ),
+        (
+            {"attachments": [{"title": "Build", "title_link": "http://c.example", "footer": "CI"}]},
+            "> Build (http://c.example)\n> CI",
+        ),
+    ],
+)
+def test_addresses_and_titles_are_kept(message, text):
+    (day,) = read_export({"ops/2023-11-14.json": [message | {"ts": DAY}]}).evidence.values()
+
+    assert day.text.endswith(f" UTC:\n{text}\n")
+
+
+def test_an_empty_day_is_reported():
+    result = read_export({"ops/2023-11-14.json": ""})
+
+    assert result.skipped == {"ops/2023-11-14.json": "The file is empty."}
+
+
 def test_all_but_public_channels_are_restricted_and_never_named_in_the_open():
     message = [{"ts": DAY, "text": "In <#G1>"}]
     days = {f"{name}/2023-11-14.json": message for name in ("ops", "hush", "leads", "D1", "stray")}
