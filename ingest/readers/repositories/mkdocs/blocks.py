@@ -18,7 +18,9 @@ _TAB = re.compile(r"( *)===[!+]{0,2} +\"(.*)\" *")
 _SLASHED = re.compile(r"( *)(/{3,}) *([A-Za-z-]+) *(?:\| *(.*))?")
 _GENERATED = re.compile(r"( *)::: ?[\w.-]+ *")
 _DEFINITION = re.compile(r"( *): {1,3}(\S.*)")
-_CALLOUT = re.compile(r"( *)(> ?|>\? )?([A-Z]{3,12}):(?: \*\*(.+?)\*\*)?(?: +(.*))?")
+_CALLOUT = re.compile(r"( *)(>[?!]? ?)?([A-Z]{3,12}):(?: \*\*(.+?)\*\*)?(?: +(.*))?")
+# Python-Markdown joins quotations across a blank line, so authors part them with a comment.
+_SEPARATORS = ("", "<!-- -->")
 _FENCE = re.compile(r"( *(?:`{3,}|~{3,})) *\{? *\.?([\w+#-]*(?![\w=]))(.*)")
 _ATTRIBUTE = r"(?:[#.][\w.:-]+|[\w-]+=(?:\"[^\"\n]*\"|'[^'\n]*'|[^\s{}]+))"
 _ATTRIBUTES = re.compile(
@@ -86,7 +88,7 @@ class Blocks:
             gap = "\n" if "".join(lines[index + 1 : index + 2]).strip() else "\n\n"
             text = inner(f"{match[2]}{gap}{body}".rstrip())
             return match[1], writing.indented(text, "- ", "  "), end
-        starts_paragraph = not index or not lines[index - 1].strip()
+        starts_paragraph = not index or lines[index - 1].strip() in _SEPARATORS
         match = _CALLOUT.fullmatch(line) if self.has_callouts and starts_paragraph else None
         return _paragraph_callout(match, lines, index, inner) if match else None
 
@@ -94,7 +96,8 @@ class Blocks:
 def _paragraph_callout(
     match: re.Match[str], lines: Lines, index: int, inner: Callable[[str], str]
 ) -> tuple[str, str, int]:
-    end = next((i for i in range(index, len(lines)) if not lines[i].strip()), len(lines))
+    ends = (i for i in range(index, len(lines)) if lines[i].strip() in _SEPARATORS)
+    end = next(ends, len(lines))
     rest = [line.removeprefix(match[1]) for line in lines[index + 1 : end]]
     rest = [re.sub("^> ?", "", line) for line in rest] if match[2] else rest
     body = inner("\n".join([match[5] or "", *rest]).strip("\n"))

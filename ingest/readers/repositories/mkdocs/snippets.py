@@ -1,5 +1,6 @@
 """Text that a page takes from other files: pymdownx snippets, and the include plugins."""
 
+import html
 import posixpath
 import re
 import textwrap
@@ -72,7 +73,8 @@ class Snippets:
         if not file or file.path in chain or len(chain) > _MAX_DEPTH or is_too_much:
             return None
         if file.path.lower().endswith(".svg") and not is_code:
-            return f"![]({address_between(self.page, file.path)})"
+            # Such a drawing is often inside a block of HTML, where Markdown would show as typed.
+            return f'<img src="{html.escape(address_between(self.page, file.path))}" alt="">'
         options = dict(re.findall(r"\b(start|end)=[\"'](.*?)[\"']", match["options"] or ""))
         text = _selected(file.text, selector, options)
         if text is None or (file.path == self.page and text == file.text):
