@@ -35,7 +35,7 @@ def parse_yaml(source: str, *, ignore_tags: bool = False) -> dict[str, Any]:
             root = YAML(typ="safe", pure=True).compose(source)
     except (YAMLError, RecursionError, ValueError, OverflowError, AssertionError) as error:
         raise UnreadableMetadata from error
-    values = {} if root is None else _NodeReader(ignore_tags).read(root, depth=0)
+    values = {} if root is None else _NodeReader(source, ignore_tags).read(root, depth=0)
     if not isinstance(values, dict):
         raise UnreadableMetadata
     return values
@@ -55,7 +55,8 @@ def _check_size(source: str) -> None:
 
 
 class _NodeReader:
-    def __init__(self, ignore_tags: bool) -> None:
+    def __init__(self, source: str, ignore_tags: bool) -> None:
+        self._source = source
         self._ignore_tags = ignore_tags
         self._room = _MAX_EXPANDED
 
@@ -67,6 +68,11 @@ class _NodeReader:
         if isinstance(node, SequenceNode):
             return [self.read(item, depth + 1) for item in node.value]
         if isinstance(node, MappingNode):
+            # A template's `{{date}}`, which to YAML is a mapping whose key is a mapping.
+            if self._source.startswith("{{", node.start_mark.index):
+                written = self._source[node.start_mark.index : node.end_mark.index]
+                self._room -= len(written)
+                return written
             return self._read_mapping(node, depth)
         return _scalar(tag, _storable(node.value))
 

@@ -10,6 +10,8 @@ ALIAS_BOMB = "a0: &a0 [x]\n" + "\n".join(
     [
         ("2024-03-01", "2024-03-01"),
         ("2024-03-01 10:30:00", "2024-03-01T10:30:00"),
+        ("{{date:YYYY}}", "{{date:YYYY}}"),
+        ("\n  - 🌲\n  - {{title}}", ["🌲", "{{title}}"]),
         ("2024-13-45", "2024-13-45"),
         ("[1, 1.5, 1.10, .nan, true, no, null]", [1, 1.5, "1.10", ".nan", True, "no", None]),
         ("123456789012345678901234567890", "123456789012345678901234567890"),
@@ -31,7 +33,7 @@ def test_toml_is_kept_as_json(read_one):
     [
         "key: [unclosed",
         "key: 1\nkey: 2",
-        "key: {{date}}",
+        "key: {{date}} {{time}}",
         "key: !!python/object/apply:os.getcwd []",
         "key: &loop [*loop]",
         pytest.param(f"key: {'[' * 30}{']' * 30}", id="deep"),
