@@ -70,7 +70,10 @@ def _address(old: str, page: str, targets: Mapping[str, tuple[str, str]]) -> str
     target = parse_href(old)
     file = targets.get(target.key, ("", ""))[0] if target else ""
     folder = posixpath.dirname(page)
-    if not target or not file or posixpath.normpath(posixpath.join(folder, target.written)) == file:
+    if not target or not file:
+        return old
+    reached = posixpath.normpath(posixpath.join(folder, target.written))
+    if reached == file and not old.partition("#")[0].endswith("/"):
         return old
     anchor = f"#{quote(target.anchor)}" if target.anchor else ""
     return quote(posixpath.relpath(f"/{file}", f"/{folder}")) + anchor

@@ -6,6 +6,7 @@ from ingest.readers.exported.pages import read_page_file
 from kb.content import Content
 from kb.exporting.page_files import evidence_text, page_text, unwrap_evidence
 from kb.exporting.respelling import Respeller, restore
+from kb.markup.wikilinks import parse_href
 
 QUICK = settings(max_examples=60, derandomize=True, deadline=None, database=None)
 KEYS = some.sampled_from(["frontmatter", "title", "no", "owner", "a: b"])
@@ -37,3 +38,9 @@ def test_respelling_can_be_undone(body):
     respelled, changes = Respeller(["x/Long name.md", "y/c.md"]).respell(body, "p.md", targets)
 
     assert restore(respelled, changes) == body
+
+
+def test_a_link_to_a_file_loses_its_closing_slash():
+    targets = {parse_href("b.md/").key: ("b.md", "B")}
+
+    assert Respeller(["b.md"]).respell("[x](b.md/#c)", "a.md", targets)[0] == "[x](b.md#c)"
