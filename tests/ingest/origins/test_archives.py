@@ -59,6 +59,16 @@ def test_paths(pack, names, paths):
         assert {origin.read(path) for path in paths} == {b"Text"}
 
 
+def test_a_zip_from_windows_explorer_has_no_folders_or_unix_modes(pack):
+    members = [zipfile.ZipInfo(name) for name in ("Wiki/a.md", "Wiki/b/c.md")]
+    for member in members:
+        member.create_system, member.external_attr = 0, stat.FILE_ATTRIBUTE_ARCHIVE
+        member.compress_type = zipfile.ZIP_DEFLATED
+
+    with open_origin(str(pack([(member, "Text") for member in members]))) as origin:
+        assert (origin.paths, origin.read("b/c.md")) == (["a.md", "b/c.md"], b"Text")
+
+
 def test_a_zip_is_known_by_its_content(pack, tmp_path):
     upload = pack(["a.md"]).rename(tmp_path / "upload")
     with open_origin(str(upload), name="Team wiki.zip") as origin:

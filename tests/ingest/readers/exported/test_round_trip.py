@@ -45,6 +45,22 @@ def test_a_real_site_comes_back_the_same(corpora, space, other_space, bring, tmp
     assert portrait(other_space) == portrait(space)
 
 
+def test_a_styled_table_and_a_status_come_back_the_same(space, other_space, bring, tmp_path):
+    (tmp_path / "Plan.xhtml").write_text(
+        '<table><tr><th colspan="2" style="color: red">Launch</th></tr><tr>'
+        '<td><code>a|b</code></td><td><ac:structured-macro ac:name="status">'
+        '<ac:parameter ac:name="title">LATE</ac:parameter></ac:structured-macro></td></tr></table>'
+    )
+    bring(tmp_path / "Plan.xhtml", space)
+    export(space, tmp_path / "out")
+
+    bring(tmp_path / "out", other_space)
+
+    (page,) = portrait(other_space).values()
+    assert all(part in page["body"] for part in ('colspan="2"', "a|b", "LATE"))
+    assert portrait(other_space) == portrait(space)
+
+
 def test_edits_made_in_another_tool_come_in(space, other_space, make_page, bring, tmp_path):
     parent, twin = make_page("Parent", kind="lesson"), make_page("Why?", "Because.")
     make_page("Child", f"See [[page:{twin.pk}]].\n", parent_id=parent.pk)

@@ -92,3 +92,9 @@ def test_scripts_and_configuration_need_no_other_sign_of_a_repository():
     settings = read_source({"README.md": "Text.", "deploy.yaml": "a: 1"})
 
     assert (list(scripts.evidence), list(settings.evidence)) == (["a.js"], ["deploy.yaml"])
+
+
+def test_a_relative_link_starts_from_its_page_s_folder(import_files):
+    import_files({"test.md": "# Test\n\n[t](dir/foo)", "dir/foo.md": "# A", "test/dir/foo.md": "B"})
+
+    assert Artifact.objects.get(title="Test", kind="note").head.links.get().target.title == "A"
