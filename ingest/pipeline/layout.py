@@ -1,6 +1,7 @@
 """From a source's documents to a page tree."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +9,8 @@ from dataclasses import dataclass, field
 from ingest.pipeline.reading import Page, Part
 from kb.contracts.definitions import kinds_outside_library
 from kb.linking.names import FOLDER_PAGES
+
+_FILE_TYPES = re.compile(r"(?<=.)(\.(zip|tar|tgz|gz|bz2|xz|xml))+$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +77,7 @@ def _by_folders(pages: Sequence[Page], known: Mapping[str, Page], title: str) ->
         yield Placed(pages[0], "")
     elif pages:
         root = _without_wrappers(_folders(pages))
-        root.title = title
+        root.title = _FILE_TYPES.sub("", title)
         yield from _place(root, "", known)
 
 

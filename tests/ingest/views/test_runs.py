@@ -195,3 +195,10 @@ def test_an_empty_part_is_named(client):
     files = [zipped({"a.md": "# A"}), SimpleUploadedFile("Part-2.zip", b"")]
 
     assert "The file Part-2.zip is empty." in client.post(SOURCES, {"file": files}).text
+
+
+def test_an_uploads_folder_is_named_without_its_file_type(upload, work):
+    upload({"a.md": "# A", "b.md": "# B"}, "Team wiki 2.1.zip")
+    work()
+
+    assert pages().get(title="A").parent.title == "Team wiki 2.1"
