@@ -19,7 +19,14 @@ from dreaming.entities.facts import (
 )
 from dreaming.entities.leads import lead_of
 from dreaming.entities.lexicon import is_ordinary
-from dreaming.entities.merit import MANY_SOURCES, is_a_thing, is_plain_word, says_enough, worth_of
+from dreaming.entities.merit import (
+    MANY_SOURCES,
+    is_a_thing,
+    is_plain_word,
+    needs_defining,
+    says_enough,
+    worth_of,
+)
 from dreaming.entities.outline import FAIR, Outline, outline_of
 from dreaming.entities.reading import Role, Sign
 from dreaming.entities.sources import SourcePage
@@ -80,11 +87,15 @@ def entity_of(
         room=min(_MOST_FACTS, 4 + len(sources_of(facts)).bit_length()),
         least=_least_score(facts, source_count),
     )
-    is_enough = is_wanted or says_enough(candidate, nature, outline, source_count)
-    is_enough &= (
-        is_wanted or source_count < _VERY_MANY_SOURCES or len(sources_of([*facts, *openings])) > 2
+    if len(sources_of(outline.facts)) < 2:
+        return None
+    is_unclear = not outline.lead and needs_defining(candidate, nature, facts)
+    is_enough = (
+        says_enough(candidate, nature, outline, source_count)
+        and (source_count < MANY_SOURCES or not is_unclear)
+        and (source_count < _VERY_MANY_SOURCES or len(sources_of([*facts, *openings])) > 2)
     )
-    if len(sources_of(outline.facts)) < 2 or not is_enough:
+    if not (is_wanted or is_enough):
         return None
     title, aliases = names_for(candidate, [use for _, _, use in sightings], nature)
     listed = {
@@ -116,7 +127,7 @@ def _scored(
         + 0.8 * (not is_a_word and use.role < Role.SUBJECT)
         # A term opens a sentence with a capital, so this is the tail of a list.
         - 4.0 * (nature is Nature.TERM and passage.text[0].islower())
-        - (3.0 if is_plain_word(candidate, nature) else 1.2) * is_one_instance
+        - (3.0 if is_plain_word(candidate, nature) else 2.2) * is_one_instance
         - 2.0 * page.superseded
         + (min(2.0, len(brief.words & fact.content)) if brief.words else 0)
     )

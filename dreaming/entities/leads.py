@@ -11,6 +11,7 @@ from dreaming.entities.facts import (
 )
 from dreaming.entities.reading import Role, Sign
 
+_SHORTEST_DEFINITION = 5
 # How a page may open on its own subject without naming it: "A queue that…", "This page sets out…".
 _INTRODUCES = re.compile(r"(?:An?|The(?! (?:first|second|following))|This(?! \S+ was))(?: \S+){7}")
 
@@ -34,7 +35,15 @@ def lead_of(
         is_one_instance = nature is Nature.TERM and fact.text.startswith("The ") and fact.score < 5
         if is_one_instance or (role != Role.DEFINED and not is_described):
             return 0
-        return fact.score + 2 * (role == Role.DEFINED) + 2 * is_home + fact.passage.is_opening
+        # "Redis is the answer" has a definition's shape, and too few words to be one.
+        brevity = 0.5 * max(0, _SHORTEST_DEFINITION - len(fact.content)) * (" is the " in fact.text)
+        return (
+            fact.score
+            - brevity
+            + 2 * (role == Role.DEFINED)
+            + 2 * is_home
+            + fact.passage.is_opening
+        )
 
     best = max((fact for fact in facts if not fact.page.superseded), key=merit, default=None)
     at_home = [

@@ -8,6 +8,7 @@ from dreaming.entities.catalogue import Candidate
 from dreaming.entities.facts import (
     Fact,
     Nature,
+    is_one_of_a_kind,
     sources_of,
 )
 from dreaming.entities.generic import is_common, is_everyday
@@ -16,6 +17,7 @@ from dreaming.entities.outline import FAIR, Outline
 from dreaming.entities.phrases import Form
 from dreaming.entities.prose import words_in
 from dreaming.entities.reading import Sign
+from dreaming.entities.words import Word
 
 # Among this many sources, phrases recur by chance, so a page must also have something to say.
 MANY_SOURCES = 15
@@ -23,6 +25,7 @@ _STRONG = 3.5
 _MARKED = 3
 _OFTEN = 5
 _DWELLING_SHARE = 0.25
+_SHARE_WITH_ARTICLE = 0.25
 # A heading that this many sources have comes from their template.
 _TEMPLATE_HEADING = 8
 
@@ -54,16 +57,31 @@ def is_a_thing(candidate: Candidate, nature: Nature, facts: Sequence[Fact]) -> b
         return False
     if is_ordinary(candidate.key):
         return _marks(candidate) >= 2 * _MARKED
-    uses = [fact.use for fact in facts if fact.use]
-    spellings = Counter(use.spelling for use in uses if use.form != Form.OPENING)
-    words = words_in(max(spellings, key=spellings.__getitem__, default=uses[0].spelling.lower()))
+    words = _words_of_term(facts)
     is_often_subject = candidate.sources_with(Sign.SUBJECT) >= _OFTEN
     if not words or not is_everyday(words[-1].key):
         return _marks(candidate) >= _MARKED or is_often_subject
-    # "Acme users" and "product teams" are only users and teams.
-    if all(is_everyday(word.key) or word.text.istitle() for word in words):
+    if _is_bland(words):
         return _marks(candidate) > 2 * _MARKED
     return _marks(candidate) > _MARKED or (is_often_subject and _is_a_topic(candidate))
+
+
+def needs_defining(candidate: Candidate, nature: Nature, facts: Sequence[Fact]) -> bool:
+    """Whether its page would be a heap of senses, with no sentence to say which is meant."""
+    if nature is not Nature.TERM:
+        return False
+    uses = [fact.use for fact in facts if fact.use]
+    if len(words := _words_of_term(facts)) > 1:
+        is_taken_up = (
+            candidate.homes or candidate.sources_with(Sign.LINKED) or _is_a_topic(candidate)
+        )
+        return _is_bland(words) and not (is_taken_up or is_one_of_a_kind(uses))
+    if candidate.homes and candidate.sources_with(Sign.LINKED) > 1:
+        return False
+    # There are many callbacks, each "a callback" or "the callback", but only one setuptools.
+    is_counted = sum(bool(use.article) for use in uses) > _SHARE_WITH_ARTICLE * len(uses)
+    is_anchored = candidate.sources_with(Sign.IN_TITLE | Sign.LINKED)
+    return is_ordinary(candidate.key) or is_counted or not is_anchored
 
 
 def says_enough(candidate: Candidate, nature: Nature, outline: Outline, source_count: int) -> bool:
@@ -76,7 +94,7 @@ def says_enough(candidate: Candidate, nature: Nature, outline: Outline, source_c
         return False
     # Pages cite "RFC 12" far more often than they discuss it.
     if candidate.homes and candidate.key[-1].isdigit():
-        if not _is_a_topic(candidate):
+        if not (_is_a_topic(candidate) and (outline.lead or told > 1)):
             return False
     elif candidate.homes and (outline.lead or told > 1) and len(candidate.signs) > 3:
         # Someone gave it a page, and others take it up.
@@ -90,15 +108,13 @@ def _doubt(candidate: Candidate, nature: Nature, outline: Outline) -> float:
     """How much more than usual its page must say, or how much less."""
     facts = outline.facts
     if is_plain_word(candidate, nature, facts):
-        if outline.lead:
-            return 1.0
-        # With nothing that says which sense is meant, its page would be a heap of them all.
-        is_one_sense = candidate.sources_with(Sign.LINKED | Sign.ENDS_TITLE_PHRASE) >= _OFTEN
-        return 1.7 if is_one_sense else math.inf
+        return 1.0
     # The list of pages that are about a thing is of use in itself.
     listed = 0.4 * min(3, candidate.sources_with(Sign.IN_TITLE))
     # A thing that no source defines, titles or links is only met along the way.
     is_anchored = outline.lead or candidate.sources_with(Sign.IN_TITLE | Sign.LINKED)
+    if not is_anchored and len(sources_of(facts)) < 3:
+        return math.inf
     is_told_of = is_anchored or sum(fact.is_subject for fact in facts) > 1
     if _is_proper(facts) and _is_a_topic(candidate) and is_told_of:
         return -1.9 - listed
@@ -149,6 +165,18 @@ def _is_a_topic(candidate: Candidate) -> bool:
     """Where it comes up, it tends to stay. The common stock of a trade is spread thin."""
     dwelt_on_in = candidate.sources_with(Sign.DWELT_ON)
     return dwelt_on_in > 1 and dwelt_on_in >= _DWELLING_SHARE * len(candidate.signs)
+
+
+def _words_of_term(facts: Sequence[Fact]) -> list[Word]:
+    """Its usual spelling, with no capital that a sentence forced."""
+    uses = [fact.use for fact in facts if fact.use]
+    spellings = Counter(use.spelling for use in uses if use.form != Form.OPENING)
+    return words_in(max(spellings, key=spellings.__getitem__, default=uses[0].spelling.lower()))
+
+
+def _is_bland(words: Sequence[Word]) -> bool:
+    """Like "Acme users" and "product teams", which are only users and teams."""
+    return all(is_everyday(word.key) or word.text.istitle() for word in words)
 
 
 def _is_proper(facts: Sequence[Fact]) -> bool:

@@ -25,6 +25,7 @@ _OPENS_SUBJECT = ARTICLES | word_set("all each every most our")
 _BEFORE_VERB = word_set("also itself not only themselves then")
 _AFTER_VERB = word_set("as at from in into on through to with within")
 _BEFORE_BARE_VERB = word_set("can i may must not should they we will would you")
+_POSSESSIVE = ("'s ", "’s ")
 _PARTICLES = word_set("van von de der da di du la le bin al")
 # In "the Celery project" and "the `pickle` module", these only say what sort of thing it is.
 _CLASSIFIERS = word_set(
@@ -54,8 +55,8 @@ def subject_of(words: Sequence[Word]) -> Subject | None:
         if (verb := _verb_after(words, end)) is not None:
             if end - start > 1 and is_classifier(words, end - 1):
                 end -= 1
-            return Subject(start, end, verb)
-        if not words[end].joined and words[end].gap not in ("'s ", "’s "):
+            return Subject(_after_owner(words, start, end), end, verb)
+        if not words[end].joined and words[end].gap not in _POSSESSIVE:
             return None
     return None
 
@@ -86,6 +87,14 @@ def is_particle(words: Sequence[Word], index: int) -> bool:
     """Like "van" in a person's name."""
     following = words[index + 1 : index + 2]
     return words[index].text in _PARTICLES and any(w.joined and w.capitalised for w in following)
+
+
+def _after_owner(words: Sequence[Word], start: int, end: int) -> int:
+    """What "Acme's retry budget" names is the retry budget. "Acme's cache" is just a cache."""
+    owned = words[start + 1 : end]
+    if not owned or owned[0].gap not in _POSSESSIVE or not words[start].capitalised:
+        return start
+    return start + (len(owned) > 1 or owned[0].capitalised)
 
 
 def _after_preface(words: Sequence[Word]) -> int:

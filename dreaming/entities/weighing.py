@@ -10,6 +10,7 @@ from dreaming.entities.lexicon import (
     FUNCTION_WORDS,
     PREPOSITIONS,
     can_be_noun,
+    can_be_verb,
     is_bare_verb,
     is_inflected_verb,
     word_set,
@@ -79,7 +80,7 @@ def readability(sentence: Sentence) -> float:
         - 1.2 * (not _HYPOTHETICAL.isdisjoint(lower))
         - 2.0 * bool(_ABOUT_THE_TEXT.search(text))
         - 0.2 * max(0, 11 - len(words))
-        - 0.3 * max(0, 7 - len(words))
+        - 0.7 * max(0, 7 - len(words))
         - _loose_ends(words)
         - 0.4 * max(0, sum(word.run.code for word in words) - 2)
         - 1.5 * (1 - len(text) / len(sentence.quote))
@@ -110,23 +111,37 @@ def prominence(words: Sequence[Word], span: Span, subject: Subject | None) -> fl
 def definition_strength(words: Sequence[Word], subject: Subject) -> int:
     """2 for "X is a…", 1 for "X lets…", and 0 where it does not say what the subject is."""
     predicate = " ".join(word.lower for word in words[subject.verb : subject.verb + 6]) + " "
-    if subject.start > 1 or len(words) - subject.verb < 4:
+    # After "In Redis, …" only "a stream is…" says what the thing is, and not what it is there.
+    is_general = subject.start <= 1 or words[subject.start - 1].lower in ("a", "an")
+    if not is_general or len(words) - subject.verb < 4:
         return 0
     return 2 if _DEFINING.match(predicate) else int(bool(_DESCRIBING.match(predicate)))
 
 
 def _loose_ends(words: Sequence[Word]) -> float:
     """How much of it stands for things that only its neighbours name."""
-    loose = 0.0
+    lower = [word.lower for word in words]
+    loose = 1.5 * (len(words) < 10 and lower[-1] in ("it", "them"))
+    if "both" in lower and "and" not in lower[lower.index("both") :]:
+        loose += 2
     for index, (word, following) in enumerate(pairwise(words)):
         if word.lower in ("it", "them") and index < 5:
             loose += 0.8
         elif word.lower == "that":
-            loose += 2 * (index in (0, 1, len(words) - 2) or words[index - 1].lower in PREPOSITIONS)
+            loose += 2 * (index in (0, 1, len(words) - 2) or _points(words, index))
         elif word.lower == "the" and index and following.is_english and not following.capitalised:
             is_explained = any(w.lower in _EXPLAINS for w in words[index + 2 : index + 5])
             loose += 0.3 * (not is_explained) + 1.0 * (following.lower in _ONE_OF_SEVERAL)
     return loose
+
+
+def _points(words: Sequence[Word], index: int) -> bool:
+    """Tells "keeps that separation in place" from "says that builds fail"."""
+    noun, after = words[index + 1], words[index + 2]
+    is_alone = can_be_noun(noun.lower) and not noun.is_plural and not noun.reads_as_verb
+    ends = not after.joined or after.lower in PREPOSITIONS - {"of"}
+    before = words[index - 1]
+    return before.lower in PREPOSITIONS or (can_be_verb(before.lower) and is_alone and ends)
 
 
 def _leans_back(before: Sequence[Word]) -> bool:

@@ -53,3 +53,17 @@ def test_a_sentence_with_no_full_stop_gets_one_before_its_year():
     page = wiki_of(dated, "Redis runs on two hosts.", "Redis is backed up hourly.")["Redis"]
 
     assert "of every merchant.[^" in page.markdown
+
+
+@pytest.mark.parametrize("is_defined", [False, True])
+def test_a_counted_noun_gets_a_page_only_with_a_definition(is_defined):
+    uses = {
+        "Writing a callback": "A callback receives the failed request and its number of attempts.",
+        "Testing a callback": "A callback runs on the worker that noticed the expired session.",
+        "Timing a callback": "A callback blocks each later event until its own work has ended.",
+        "Terms": "A callback is a function that the queue calls when one job ends." * is_defined,
+    }
+
+    wiki = wiki_of(*(source(title, body) for title, body in uses.items()), *FILLER[:20])
+
+    assert list(wiki) == ["Callback"] * is_defined

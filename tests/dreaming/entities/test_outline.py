@@ -165,3 +165,18 @@ def test_the_briefs_words_decide_which_facts_come_first():
     for topic, first in zip(["carts", "refunds"], bodies, strict=True):
         page = wiki_of(*bodies, brief=read_brief(f"We care about {topic}."))["Redis"]
         assert page.entity.outline.facts[0].text == first
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "Acme's retry budget is a cap on the calls that one client may repeat.",
+        "In the ledger, a retry budget is a cap on the calls that one client may repeat.",
+    ],
+)
+def test_a_definition_may_follow_an_owner_or_a_setting(definition):
+    others = ["Alerts on a retry budget wake nobody.", "Operators may raise a retry budget."]
+
+    page = wiki_of(definition, *others, pinned={"retrybudget": "retry budget"})["Retry budget"]
+
+    assert page.entity.outline.lead.text == definition
