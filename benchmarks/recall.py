@@ -70,7 +70,7 @@ def measure(actor: Any, sample: Sample, foreign: list[Row]) -> str:
 
     def searched(row: Row) -> list[str]:
         asked = {"query": row["question"], "limit": MOST_PAGES, "literal": True}
-        return [hit.artifact.pk for hit in search(actor=actor, space=sample.space, **asked)]
+        return [hit.id for hit in search(actor=actor, space=sample.space, **asked)]
 
     def recalled(row: Row) -> list[str]:
         pack = recall(actor=actor, space=sample.space, question=row["question"])

@@ -5,7 +5,7 @@
 Each FOLDER holds corpus.jsonl and questions.jsonl. Their documents are shuffled into pages of five
 sections, and repeated until there are enough passages. The passages' vectors are generated, since
 embedding them would take an hour; each query is embedded by the real model. Every question is asked
-once of each method, in turn.
+once of each method.
 """
 
 import argparse
@@ -109,7 +109,11 @@ def compare(folders: list[Path], passages: int) -> None:
     from dreaming.evaluation.retrieval_sets import read_set
     from kb.actions.accounts import operator
     from kb.models import Artifact, Passage, Vector
+    from kb.search.index import Standing
+    from kb.search.loading import current_index
     from kb.search.query import Method, find
+    from kb.search.ranking import Question, Ranking
+    from kb.search.terms import query_terms
 
     sets, actor = [read_set(folder) for folder in folders], operator()
     questions = [one.text for data in sets for one in data.questions[:QUESTIONS_PER_SET]]
@@ -123,10 +127,18 @@ def compare(folders: list[Path], passages: int) -> None:
 
         return ask
 
+    def ranking(question: str) -> None:
+        """Stops where the baseline does: at the ids of the best ten."""
+        index = current_index(space.pk, with_evidence=False)
+        terms, allowed = query_terms(question, space.language), index.having(Standing.FOR_PEOPLE)
+        asked = Question(text=question, terms=terms, language=space.language, allowed=allowed)
+        Ranking(index, asked).best(RESULTS)
+
     ways = {
         "keyword": searching(Method.KEYWORD),
         "ts_rank": ts_rank,
         "full": searching(Method.ENTITIES),
+        "ranking": ranking,
     }
     counts = (model.objects.count() for model in (Artifact, Passage, Vector))
     print("{:,} pages, {:,} passages, {:,} generated vectors".format(*counts))
@@ -135,13 +147,15 @@ def compare(folders: list[Path], passages: int) -> None:
         first = milliseconds(ask, "the first question of a process")
         grown = (psutil.Process().memory_info().rss - before) / 2**20
         print(f"{name:<8} first {first:6.0f} ms, and {grown:.0f} MB")
-    rounds = [[milliseconds(ask, question) for ask in ways.values()] for question in questions]
+    # Each method asks them all before the next starts, so that none finds another's work cached.
+    rounds = np.array([[milliseconds(ask, one) for one in questions] for ask in ways.values()]).T
     p50, p95 = (dict(zip(ways, np.percentile(rounds, n, axis=0), strict=True)) for n in (50, 95))
     for name in ways:
         print(f"{name:<8} p50 {p50[name]:6.1f} ms  p95 {p95[name]:6.1f} ms")
     print(f"Over {len(questions)} questions, at p95:")
     print(f"  ts_rank takes {p95['ts_rank'] / p95['keyword']:.1f} times as long as keyword search")
-    print(f"  full search takes {p95['full'] / p95['keyword']:.1f} times as long")
+    print(f"  and {p95['ts_rank'] / p95['ranking']:.1f} times as long as its ranking alone")
+    print(f"  full search takes {p95['full'] / p95['keyword']:.1f} times as long as keyword search")
 
 
 def main() -> None:

@@ -52,7 +52,7 @@ def ask_each_way(
             with_entity_pages=method == Method.ENTITIES,
         )
         elapsed = (time.perf_counter() - start) * 1000
-        places = {hit.artifact.pk: n for n, hit in enumerate(results.hits, 1) if hit.artifact}
+        places = {hit.id: n for n, hit in enumerate(results.hits, 1)}
         ranks = [places.get(answer) for answer in answer_ids]
         outcomes[method] = Outcome(ranks, elapsed, results.keyword_only)
     return outcomes

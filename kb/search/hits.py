@@ -3,7 +3,8 @@
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 
@@ -14,16 +15,43 @@ from kb.search.ranking import Ranked
 from kb.search.reading import FoundPassage, read_passages
 from kb.search.snippets import Snippet, make_snippet
 
-_UNSHOWN = ("artifact__body", "artifact__names", "snapshot__text")
+
+class _Entry(NamedTuple):
+    id: int
+    artifact_id: str | None
+    snapshot_id: str | None
+    title: str
+    kind: str
+    description: str
+    status: str
+    date: date
+
+
+@dataclass(frozen=True)
+class _Subjects:
+    """What a search found, fetched together when first asked for. A list of results never asks."""
+
+    actor: Actor
+    entries: Sequence[_Entry]
+
+    @cached_property
+    def artifacts(self) -> dict[str | None, Artifact]:
+        pages = Artifact.objects.visible_to(self.actor).defer("body", "names")
+        return pages.in_bulk([entry.artifact_id for entry in self.entries if entry.artifact_id])
+
+    @cached_property
+    def snapshots(self) -> dict[str | None, Snapshot]:
+        files = Snapshot.objects.visible_to(self.actor).defer("text")
+        return files.in_bulk([entry.snapshot_id for entry in self.entries if entry.snapshot_id])
 
 
 @dataclass(frozen=True, kw_only=True)
 class Hit:
     """Show its own title and kind: for an agent they can differ from the artifact's."""
 
-    # One of the two.
-    artifact: Artifact | None
-    snapshot: Snapshot | None
+    # Of its artifact or, for evidence, of its snapshot.
+    id: str
+    is_evidence: bool
     title: str
     kind: str
     description: str
@@ -41,22 +69,25 @@ class Hit:
     snippet: str
     snippet_html: str
     reasons: Sequence[str]
+    subjects: _Subjects
     successor: Artifact | None = None
 
     @property
-    def url(self) -> str:
-        return self._subject.get_absolute_url()
+    def artifact(self) -> Artifact | None:
+        return self.subjects.artifacts.get(self.id)
 
     @property
-    def _subject(self) -> Artifact | Snapshot:
-        subject = self.artifact or self.snapshot
-        assert subject is not None
-        return subject
+    def snapshot(self) -> Snapshot | None:
+        return self.subjects.snapshots.get(self.id)
+
+    @property
+    def url(self) -> str:
+        return (Snapshot if self.is_evidence else Artifact)(pk=self.id).get_absolute_url()
 
     def as_json(self) -> dict[str, Any]:
         successor = self.successor
         return {
-            "id": self._subject.pk,
+            "id": self.id,
             "title": self.title,
             "kind": self.kind,
             "status": self.status,
@@ -78,29 +109,30 @@ def load_hits(
     pages = {row.page for row in ranked} | {row.lift.seed for row in ranked if row.lift}
     slots = {int(index.entry_ids[page]): page for page in pages}
     visible = SearchEntry.objects.visible_to(actor).filter(pk__in=slots)
-    loaded = visible.select_related("artifact", "snapshot").defer(*_UNSHOWN)
-    entries = {slots[entry.pk]: entry for entry in loaded}
+    entries = {slots[row[0]]: _Entry(*row) for row in visible.values_list(*_Entry._fields)}
+    subjects = _Subjects(actor, list(entries.values()))
     texts = read_passages(index, (slot for row in ranked for slot in row.passages))
     hits = []
     for row in ranked:
         passages = [texts[slot] for slot in row.passages if slot in texts]
         if passages and (entry := entries.get(row.page)):
             shown = _snippet(entry, row, passages[0], terms, language)
-            hits.append(_hit(entry, row, passages, *shown, _reasons(row, entries)))
+            hits.append(_hit(entry, row, passages, *shown, _reasons(row, entries), subjects))
     return _with_successors(actor, hits)
 
 
 def _hit(
-    entry: SearchEntry,
+    entry: _Entry,
     row: Ranked,
     passages: list[FoundPassage],
     heading: str,
     snippet: Snippet,
     reasons: list[str],
+    subjects: _Subjects,
 ) -> Hit:
     return Hit(
-        artifact=entry.artifact,
-        snapshot=entry.snapshot,
+        id=entry.artifact_id or entry.snapshot_id or "",
+        is_evidence=entry.snapshot_id is not None,
         title=entry.title,
         kind=entry.kind,
         description=entry.description,
@@ -114,11 +146,12 @@ def _hit(
         snippet=snippet.text,
         snippet_html=snippet.html,
         reasons=reasons,
+        subjects=subjects,
     )
 
 
 def _snippet(
-    entry: SearchEntry, row: Ranked, passage: FoundPassage, terms: Set[str], language: str
+    entry: _Entry, row: Ranked, passage: FoundPassage, terms: Set[str], language: str
 ) -> tuple[str, Snippet]:
     """From the passage, with its heading; from the description where only labels matched."""
     snippet = make_snippet(passage.text, terms, language)
@@ -132,7 +165,7 @@ def _snippet(
     return "", make_snippet(entry.description, terms, language)
 
 
-def _reasons(row: Ranked, entries: dict[int, SearchEntry]) -> list[str]:
+def _reasons(row: Ranked, entries: dict[int, _Entry]) -> list[str]:
     reasons = []
     if row.is_titled or row.is_named:
         reasons.append("the query is its title" if row.is_titled else "the query names it")
@@ -147,7 +180,7 @@ def _reasons(row: Ranked, entries: dict[int, SearchEntry]) -> list[str]:
 
 
 def _with_successors(actor: Actor, hits: list[Hit]) -> list[Hit]:
-    old = [hit.artifact.pk for hit in hits if hit.artifact and hit.status == Status.SUPERSEDED]
+    old = [hit.id for hit in hits if hit.status == Status.SUPERSEDED]
     if not old:
         return hits
     links = Link.objects.visible_to(actor).current().filter(relation="supersedes")
@@ -158,7 +191,4 @@ def _with_successors(actor: Actor, hits: list[Hit]) -> list[Hit]:
         is_standing = new and new.status in (Status.ACCEPTED, Status.SUPERSEDED)
         if page and new and is_standing and not new.trashed_at:
             successors[page.pk] = new
-    return [
-        replace(hit, successor=successors.get(hit.artifact.pk)) if hit.artifact else hit
-        for hit in hits
-    ]
+    return [replace(hit, successor=successors.get(hit.id)) for hit in hits]

@@ -12,11 +12,11 @@ import numpy as np
 
 from kb.search.bm25 import TermScores, add_up
 from kb.search.index import Index, Mask, Scores, Standing
-from kb.search.mentions import NO_MENTIONS, MentionFinder, Mentions
+from kb.search.mentions import NO_MENTIONS, MentionFinder, Mentions, terms_of_name
 from kb.search.names import is_particular, proper_names
 from kb.search.ordering import among
 from kb.search.segments import Numbers
-from kb.search.terms import smallest_terms, title_key
+from kb.search.terms import title_key
 
 SEEDS = 3
 PASSAGES_PER_SEED = 2
@@ -131,7 +131,7 @@ class Hop:
                 yield name, mentions.pages, SHARED_WITH_SEED * mentions.rarity
 
     def _is_asked(self, name: str) -> bool:
-        return set(smallest_terms(name, self._language)) <= self._terms.keys()
+        return terms_of_name(name, self._language) <= self._terms.keys()
 
     def _called(self, name: str) -> Numbers:
         return among(self._index.names.called[name], self._allowed)

@@ -138,13 +138,15 @@ class Index:
         return replace(self, standings=current[0], days=current[1])
 
     def having(self, standing: Standing) -> Mask:
-        return np.asarray(self.standings & int(standing) != 0)
+        return np.asarray(self._flags & int(standing) != 0)
 
     def passages_of(self, page: int) -> range:
         return range(self.first_passages[page], self.first_passages[page + 1])
 
     def best_of_each_page(self, passage_scores: Scores) -> Scores:
-        return np.maximum.reduceat(passage_scores, self.first_passages[:-1])
+        best = passage_scores[self.first_passages[:-1]]
+        np.maximum.at(best, self.owners, passage_scores)
+        return best
 
     def passages_with(self, digests: Numbers) -> tuple[Numbers, Numbers]:
         """The passages of each digest in turn, and how many each has."""
@@ -166,6 +168,10 @@ class Index:
     @cached_property
     def passages(self) -> Field:
         return Field.of(self.passage_level, self.pages.is_live[self.owners])
+
+    @cached_property
+    def _flags(self) -> NDArray[np.uint8]:
+        return self.standings.astype(np.uint8)
 
     @cached_property
     def _by_digest(self) -> tuple[Numbers, Numbers]:

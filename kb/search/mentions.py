@@ -1,6 +1,7 @@
 """Which pages use a name, and so how rare it is."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,11 @@ class Mentions(NamedTuple):
 NO_MENTIONS = Mentions(np.empty(0, np.int64), 0)
 
 
+@lru_cache(maxsize=1000)
+def terms_of_name(name: str, language: str) -> frozenset[str]:
+    return frozenset(smallest_terms(name, language))
+
+
 class MentionFinder:
     def __init__(self, index: Index, language: str) -> None:
         self._index, self._language = index, language
@@ -32,7 +38,7 @@ class MentionFinder:
 
     def of(self, name: str) -> Mentions:
         """Pages with a passage that has all the name's words."""
-        terms = frozenset(smallest_terms(name, self._language))
+        terms = terms_of_name(name, self._language)
         if terms not in self._known:
             passages = self._index.passages.postings.shared_by(map(term_number, terms))
             self._known[terms] = self._counted(self._index.owners[passages])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import dropwhile
+from itertools import accumulate, compress, count, dropwhile
 
 from kb.search.languages import STOP_WORDS
 from kb.search.terms import WORD, bare_words, title_key
@@ -26,7 +26,8 @@ class Names:
         # The words of all names, to correct typing against.
         self.words: list[str] = []
         self._known_words: set[str] = set()
-        self._longest_from: dict[str, int] = {}
+        # Each name's first word, its first two, and so on.
+        self._beginnings: set[str] = set()
 
     def add(self, slot: int, title: str, aliases: Sequence[str]) -> None:
         key = title_key(title)
@@ -37,7 +38,8 @@ class Names:
         for name in self.of_page[slot]:
             self.called.setdefault(name, []).append(slot)
             words = name.split()
-            self._longest_from[words[0]] = max(len(words), self._longest_from.get(words[0], 0))
+            if len(words) <= LONGEST_NAME_IN_WORDS:
+                self._beginnings.update(accumulate(words, "{} {}".format))
             new = set(words) - self._known_words
             self._known_words |= new
             self.words += sorted(new)
@@ -45,14 +47,21 @@ class Names:
     def used_in(self, text: str) -> Iterator[tuple[str, bool]]:
         """Each name that is not part of a longer one, and whether it is written as a name."""
         words, covered = bare_words(text), 0
-        marked = {word for name in proper_names(text) for word in bare_words(name)}
-        for start, word in enumerate(words):
-            longest = min(self._longest_from.get(word, 0), LONGEST_NAME_IN_WORDS)
-            for end in range(min(start + longest, len(words)), max(start, covered), -1):
-                if (name := " ".join(words[start:end])) in self.called:
-                    covered = end
-                    yield name, any(one in marked or _is_caseless(one) for one in words[start:end])
-                    break
+        marked = set(bare_words(" ".join(proper_names(text))))
+        for start in compress(count(), map(self._beginnings.__contains__, words)):
+            if (end := self._end_of_name(words, start)) > covered:
+                name, covered = words[start:end], end
+                yield " ".join(name), any(one in marked or _is_caseless(one) for one in name)
+
+    def _end_of_name(self, words: list[str], start: int) -> int:
+        """Of the longest that starts here, or 0."""
+        found, phrase, end = 0, words[start], start + 1
+        while phrase in self._beginnings:
+            found = end if phrase in self.called else found
+            if end == len(words):
+                break
+            phrase, end = f"{phrase} {words[end]}", end + 1
+        return found
 
 
 @lru_cache(maxsize=16)
@@ -61,7 +70,11 @@ def proper_names(text: str) -> list[str]:
     run: list[str] = []
     names, opens_sentence, end = [], True, 0
     for match in WORD.finditer(text):
-        word, gap = match[0], text[end : match.start()]
+        word = match[0]
+        if not run and word.islower() and word.isalpha():
+            end = match.end()
+            continue
+        gap = text[end : match.start()]
         is_first, end = not end or bool(_SENTENCE_END.search(gap)), match.end()
         is_marked = not word.islower() and not word.isdigit() and not match.lastgroup
         if run and not (gap == " " and (is_marked or word in _JOINING_WORDS)):

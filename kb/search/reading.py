@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
 from django.db import connection
 
 from kb.search.index import Index
+from kb.search.segments import Numbers
 
 _PASSAGES = """
     SELECT slot, heading, text
@@ -21,11 +23,18 @@ class FoundPassage(NamedTuple):
     text: str
 
 
+def as_array(numbers: Numbers) -> str:
+    """PostgreSQL's literal. psycopg's own adapting of a list takes longer than these queries."""
+    return "{" + ",".join(map(str, numbers.tolist())) + "}"
+
+
 def read_passages(index: Index, slots: Iterable[int]) -> dict[int, FoundPassage]:
     """By slot. Those of a page that has just been edited are left out."""
     wanted = [int(slot) for slot in slots]
     pages = index.owners[wanted]
     positions = wanted - index.first_passages[pages]
     with connection.cursor() as cursor:
-        cursor.execute(_PASSAGES, [wanted, index.entry_ids[pages].tolist(), positions.tolist()])
+        cursor.execute(
+            _PASSAGES, [*map(as_array, (np.array(wanted), index.entry_ids[pages], positions))]
+        )
         return {slot: FoundPassage(heading, text) for slot, heading, text in cursor.fetchall()}

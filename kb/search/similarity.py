@@ -10,6 +10,7 @@ from kb.embeddings.embedder import Vectors
 from kb.embeddings.vectors import as_literal
 from kb.search.index import Index, Mask, Scores
 from kb.search.ordering import best_first
+from kb.search.reading import as_array
 from kb.search.segments import Numbers
 
 NEAREST = 60
@@ -81,7 +82,7 @@ class Meaning:
             "space": self.space_id,
             "model": self.model,
             "evidence": self.with_evidence,
-            "digests": "{" + ",".join(map(str, [] if digests is None else digests.tolist())) + "}",
+            "digests": "{}" if digests is None else as_array(digests),
             "most": most,
         }
         with connection.cursor() as cursor:

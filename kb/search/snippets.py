@@ -3,12 +3,15 @@
 import html
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from itertools import accumulate, compress, count
+from operator import not_
 from typing import NamedTuple
 
 from kb.search.languages import DEFAULT_LANGUAGE
-from kb.search.terms import WORD, word_terms
+from kb.search.terms import WORD, terms_by_chunk, word_terms
 
 SNIPPET_LENGTH = 240
 LEAD = 50
@@ -43,11 +46,17 @@ def make_snippet(text: str, terms: Set[str], language: str = DEFAULT_LANGUAGE) -
 
 
 def _matches(text: str, terms: Set[str], language: str) -> Iterator[_Match]:
-    for word in WORD.finditer(text):
-        if word.lastgroup:
-            yield from _unspaced_matches(word, terms)
-        elif not terms.isdisjoint(own := word_terms(word[0], language)):
-            yield _Match(*word.span(), terms & set(own))
+    """Takes text with single spaces. Only the chunks that have a term are read word by word."""
+    chunks = text.split(" ")
+    ends = list(accumulate(map(len, chunks)))
+    lacks_terms = map(terms.isdisjoint, terms_by_chunk(chunks, language))
+    for place in compress(count(), map(not_, lacks_terms)):
+        end = ends[place] + place
+        for word in WORD.finditer(text, end - len(chunks[place]), end):
+            if word.lastgroup:
+                yield from _unspaced_matches(word, terms)
+            elif own := terms & set(word_terms(word[0], language)):
+                yield _Match(*word.span(), own)
 
 
 def _unspaced_matches(run: re.Match[str], terms: Set[str]) -> Iterator[_Match]:
@@ -61,11 +70,15 @@ def _unspaced_matches(run: re.Match[str], terms: Set[str]) -> Iterator[_Match]:
 def _best_window(text: str, matches: list[_Match]) -> tuple[int, int]:
     """The earliest window with the most distinct terms, trimmed to whole words."""
 
-    def distinct_terms(start: int) -> int:
-        inside = (m for m in matches if start <= m.start < start + SNIPPET_LENGTH - LEAD)
-        return len({term for match in inside for term in match.terms})
+    starts, terms = [match.start for match in matches], [match.terms for match in matches]
 
-    first = max((match.start for match in matches), key=distinct_terms, default=0)
+    def distinct_terms(start: int) -> int:
+        inside = slice(
+            bisect_left(starts, start), bisect_left(starts, start + SNIPPET_LENGTH - LEAD)
+        )
+        return len(frozenset().union(*terms[inside]))
+
+    first = max(starts, key=distinct_terms, default=0)
     start = max(0, min(first - LEAD, len(text) - SNIPPET_LENGTH))
     if start and (space := text.find(" ", start - 1, first)) >= 0:
         start = space + 1

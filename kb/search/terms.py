@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import chain
 
@@ -28,6 +28,9 @@ WORD = re.compile(
 # The Cyrillic short i is a letter of its own, which stemmers must see.
 _ACCENT = re.compile("(?!(?<=и)\u0306)[\u0300-\u036f\u05b0-\u05bd\u064b-\u065f]")
 _BARE_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+(?:\+\+|#(?!\w))?")
+# Most text is like these, and their plainer patterns are several times as fast.
+_PLAIN_WORDS = re.compile(r"[A-Za-z ]*")
+_BARE_ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#(?!\w))?", re.ASCII)
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "\\": "/"}
 )
@@ -43,18 +46,12 @@ _JOINTS = (
 
 def text_terms(text: str, language: str = DEFAULT_LANGUAGE) -> list[str]:
     """Every term of a text, with repeats."""
-    # No word spans a space, and most of what stands between two has been seen before.
-    known = _known_chunks(language)
-    if len(known) > _MOST_CHUNKS_KEPT:
-        known.clear()
-    terms: list[str] = []
-    for chunk in text.split():
-        if (found := known.get(chunk)) is None:
-            found = tuple(_chunk_terms(chunk, language))
-            if len(chunk) <= _LONGEST_CHUNK_KEPT:
-                known[chunk] = found
-        terms += found
-    return terms
+    return list(chain.from_iterable(terms_by_chunk(text.split(), language)))
+
+
+def terms_by_chunk(chunks: Iterable[str], language: str) -> Iterator[tuple[str, ...]]:
+    """No word spans a space, and most of what stands between two has been seen before."""
+    return map(_known_chunks(language).__getitem__, chunks)
 
 
 def query_terms(query: str, language: str = DEFAULT_LANGUAGE) -> list[str]:
@@ -71,6 +68,8 @@ def query_terms(query: str, language: str = DEFAULT_LANGUAGE) -> list[str]:
 
 def smallest_terms(phrase: str, language: str = DEFAULT_LANGUAGE) -> list[str]:
     """The terms that any text with this phrase has, even as part of a longer path."""
+    if _PLAIN_WORDS.fullmatch(phrase):
+        return list(dict.fromkeys(text_terms(phrase.lower(), language)))
     words = [match[0] for match in WORD.finditer(phrase)]
     # `GitHub` must find `github`, so a change of case does not end a part here.
     for joint in _JOINTS[:-1]:
@@ -108,7 +107,8 @@ def fold(text: str) -> str:
 
 def bare_words(text: str) -> list[str]:
     """Without case, accents or punctuation. Each character of an unspaced script is a word."""
-    return _BARE_WORD.findall(fold(text))
+    folded = fold(text)
+    return (_BARE_ASCII_WORD if folded.isascii() else _BARE_WORD).findall(folded)
 
 
 def title_key(title: str) -> str:
@@ -116,9 +116,20 @@ def title_key(title: str) -> str:
     return " ".join(bare_words(title) or fold(title).split())
 
 
-@cache
-def _known_chunks(language: str) -> dict[str, tuple[str, ...]]:
-    return {}
+class _Chunks(dict[str, tuple[str, ...]]):
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        if len(self) > _MOST_CHUNKS_KEPT:
+            self.clear()
+        terms = tuple(_chunk_terms(chunk, self._language))
+        if len(chunk) <= _LONGEST_CHUNK_KEPT:
+            self[chunk] = terms
+        return terms
+
+
+_known_chunks = cache(_Chunks)
 
 
 def _chunk_terms(chunk: str, language: str) -> Iterator[str]:
@@ -132,6 +143,9 @@ def _chunk_terms(chunk: str, language: str) -> Iterator[str]:
 
 @lru_cache(maxsize=50_000)
 def _short_word_terms(word: str, language: str) -> tuple[str, ...]:
+    if word.isascii() and word.isalpha() and word[1:].islower():
+        lower = word.lower()
+        return () if is_stop_word(lower, language) else (stem(lower, language),)
     parts = (fold(part) for part in _parts(_CONTRACTION.sub("", word), _JOINTS))
     kept = (part for part in parts if part.strip("_") and not is_stop_word(part, language))
     return tuple(dict.fromkeys(stem(part, language) for part in kept))

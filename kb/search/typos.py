@@ -19,7 +19,7 @@ def corrections(index: Index, allowed: Mask, text: str, language: str) -> dict[s
 
     def is_used(word: str, among: Mask) -> bool:
         terms = word_terms(word, language)[:1]
-        return all(among[index.pages.postings.find(term_number(term))[0]].any() for term in terms)
+        return all(index.pages.postings.has(term_number(term), among) for term in terms)
 
     words = (word for word in dict.fromkeys(text.split()) if len(bare_words(word)) == 1)
     plain = (bare_words(word)[0] for word in words)

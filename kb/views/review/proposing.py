@@ -107,7 +107,7 @@ def _picker(
     words = request.GET.get("find", "").replace("\x00", "")[:LONGEST_QUERY]
     query = words.strip() or f"{page.title} {page.description}"
     hits = search(actor=actor, space=page.space, query=query, limit=_MOST_OFFERED * 3, literal=True)
-    ids = [hit.artifact.pk for hit in hits if hit.artifact]
+    ids = [hit.id for hit in hits]
     found = _choices(actor, page).in_bulk(ids)
     offered = [found[pk] for pk in ids if pk in found]
     choices = dict.fromkeys([*context["ticked"], *offered[:_MOST_OFFERED]])

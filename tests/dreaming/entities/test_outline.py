@@ -170,13 +170,13 @@ def test_the_briefs_words_decide_which_facts_come_first():
 @pytest.mark.parametrize(
     "definition",
     [
-        "Acme's retry budget is a cap on the calls that one client may repeat.",
-        "In the ledger, a retry budget is a cap on the calls that one client may repeat.",
+        "Acme's error budget is a cap on the calls that one client may repeat.",
+        "In the ledger, an error budget is a cap on the calls that one client may repeat.",
     ],
 )
 def test_a_definition_may_follow_an_owner_or_a_setting(definition):
-    others = ["Alerts on a retry budget wake nobody.", "Operators may raise a retry budget."]
+    others = ["Alerts on an error budget wake nobody.", "Operators may raise an error budget."]
 
-    page = wiki_of(definition, *others, pinned={"retrybudget": "retry budget"})["Retry budget"]
+    page = wiki_of(definition, *others, pinned={"errorbudget": "error budget"})["Error budget"]
 
     assert page.entity.outline.lead.text == definition

@@ -197,8 +197,8 @@ def test_its_cost_is_flat(make_page, find, django_assert_num_queries, count):
     for number in range(count):
         make_page(f"Page {number}", "pool")
     find("lane")
-    # Whether the space has changed, the seeds' text, the hits and their text.
-    with django_assert_num_queries(4):
+    # Whether the space has changed, the seeds' text, the hits, their text and their pages.
+    with django_assert_num_queries(5):
         assert len([hit.artifact.status for hit in find("pool")]) == count
 
 
