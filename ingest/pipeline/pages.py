@@ -18,6 +18,7 @@ from ingest.pipeline.updating import update_page
 from kb.actions.approval import checked_status, was_rejected
 from kb.actions.new_pages import NewPages
 from kb.actions.tree import next_position
+from kb.analysis import Analysis
 from kb.content import Content, checked
 from kb.models import Artifact, Change, Proposal, Snapshot, Status
 
@@ -42,7 +43,16 @@ class PageWriter:
             self._save_created()
             self._new_pages = None
 
-    def write(self, placed: Placed, document: Document, snapshot: Snapshot | None) -> Outcome:
+    def is_new(self, placed: Placed) -> bool:
+        return stored_key(placed.page.key) not in self._history
+
+    def write(
+        self,
+        placed: Placed,
+        document: Document,
+        snapshot: Snapshot | None,
+        analysis: Analysis | None,
+    ) -> Outcome:
         key = stored_key(document.key)
         earlier = self._history.get(key)
         before = earlier.load() if earlier else None
@@ -75,7 +85,7 @@ class PageWriter:
                 store_remarks(self.actor, wanted.artifact, document.remarks, brought)
                 wanted.save()
         else:
-            outcome = self._create(wanted, document, parent_id, snapshot)
+            outcome = self._create(wanted, document, parent_id, snapshot, analysis)
         if outcome != "unchanged":
             self._note_if_rejected(wanted.artifact)
         self._to.page_ids[document.key] = wanted.artifact_id
@@ -87,6 +97,7 @@ class PageWriter:
         document: Document,
         parent_id: str | None,
         snapshot: Snapshot | None,
+        analysis: Analysis | None,
     ) -> Outcome:
         self._new_pages = self._new_pages or NewPages(actor=self.actor, source=self.source)
         wanted.artifact = self._new_pages.add(
@@ -98,6 +109,7 @@ class PageWriter:
             snapshot=snapshot,
             stamp=document.stamp,
             past=document.history,
+            analysis=analysis,
         )
         self._created.append((wanted, document.remarks))
         return "created"

@@ -1,22 +1,26 @@
 """Writing one part of a source into its space."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ingest.documents import Document
 from ingest.pipeline.batches import in_batches
 from ingest.pipeline.destination import Destination
 from ingest.pipeline.files import Snapshots
-from ingest.pipeline.history import Earlier, earlier_imports, follow_renames, stored_key
+from ingest.pipeline.history import Earlier, content_of, earlier_imports, follow_renames, stored_key
 from ingest.pipeline.layout import Placed, lay_out
 from ingest.pipeline.links import link_pages
+from ingest.pipeline.lookahead import analysed_ahead
 from ingest.pipeline.pages import Outcome, PageWriter
 from ingest.pipeline.removals import note_removal, withdraw
 from ingest.pipeline.report import MOST_LISTED, PageDetail, ScrubbedFile
+from kb.analysis import Analysis
 from kb.contracts.definitions import contracts_of
 from kb.errors import InvalidInput
 from kb.jobs.progress import Progress
+from kb.search.indexing import language_of, text_to_index
+from kb.search.postings import PageText
 
 
 def store_part(to: Destination, progress: Progress) -> None:
@@ -26,7 +30,8 @@ def store_part(to: Destination, progress: Progress) -> None:
     moved_away = {key: history.pop(key) for key in sorted(withheld)}
     follow_renames(history, [one.page for one in placed])
     writer, snapshots = PageWriter(to, history), Snapshots(to)
-    _write_pages(to, writer, snapshots, placed, progress)
+    with analysed_ahead(_texts_to_index(to, filter(writer.is_new, placed))) as analyses:
+        _write_pages(to, writer, snapshots, placed, analyses, progress)
     _note_removals(to, history, placed)
     for earlier in moved_away.values():
         if not earlier.is_undone:
@@ -37,11 +42,19 @@ def store_part(to: Destination, progress: Progress) -> None:
     to.report.scrubbed = [ScrubbedFile(*file) for file in to.part.secrets.items()]
 
 
+def _texts_to_index(to: Destination, placed: Iterable[Placed]) -> Iterator[PageText]:
+    contracts, language = contracts_of(to.source.space_id), language_of(to.source.space_id)
+    for one in placed:
+        content = content_of(_of_known_kind(one.page.load(), contracts))
+        yield text_to_index(content, contracts[content.kind], language)
+
+
 def _write_pages(
     to: Destination,
     writer: PageWriter,
     snapshots: Snapshots,
     placed: Sequence[Placed],
+    analyses: Iterator[Analysis],
     progress: Progress,
 ) -> None:
     kinds = contracts_of(to.source.space_id)
@@ -51,8 +64,9 @@ def _write_pages(
             for one in batch:
                 snapshot = snapshots.of(one.page.original) if one.page.original else None
                 document = _of_known_kind(one.page.load(), kinds)
+                analysis = next(analyses, None) if writer.is_new(one) else None
                 try:
-                    outcome = writer.write(one, document, snapshot)
+                    outcome = writer.write(one, document, snapshot, analysis)
                 except InvalidInput as error:
                     to.part.skip(document.path, str(error))
                 else:

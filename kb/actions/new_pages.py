@@ -15,6 +15,7 @@ from kb.actions.approval import checked_status
 from kb.actions.audit import new_event
 from kb.actions.tree import checked_parent, checked_position, is_in_tree
 from kb.actions.writing import lock_space, new_revision, past_revisions, state_of
+from kb.analysis import Analysis
 from kb.content import Content, checked
 from kb.contracts.definitions import Contract, contracts_of
 from kb.errors import InvalidInput, NotAllowed
@@ -70,6 +71,7 @@ class NewPages:
         snapshot: Snapshot | None = None,
         stamp: Stamp = NO_STAMP,
         past: Sequence[Version] = (),
+        analysis: Analysis | None = None,
     ) -> Artifact:
         """Raises InvalidInput for this one page, and keeps nothing of it."""
         actor, space_id, content = self._actor, self._source.space_id, checked(content)
@@ -90,7 +92,8 @@ class NewPages:
             path=path,
             updated_at=timezone.now(),
         )
-        references = draft_references(page, content, resolve=False)
+        found = analysis.references if analysis and analysis.text.body == content.body else None
+        references = draft_references(page, content, resolve=False, found=found)
         head = new_revision(actor, page, content, page.version, stamp)
         head.snapshot, head.created_at = snapshot, page.updated_at
         self._revisions += [*past_revisions(actor, page, content, past), head]
@@ -102,7 +105,9 @@ class NewPages:
         ):
             page.status = Status.REJECTED
         # Now, while its body is still parsed. Foreign keys are checked only at the commit.
-        index_new_artifact(page, language=self._language, contract=self._contracts[page.kind])
+        index_new_artifact(
+            page, language=self._language, contract=self._contracts[page.kind], analysis=analysis
+        )
         rows: list[Link | Citation] = [*references.links, *references.citations]
         for row in rows:
             row.revision = head

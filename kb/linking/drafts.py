@@ -4,7 +4,7 @@ from kb.content import LONGEST_BODY, Content
 from kb.errors import InvalidInput
 from kb.linking.citations import draft_citations, pin_citations
 from kb.linking.rows import bind_links, draft_links, mentions_in_fields
-from kb.markup.references import find_references
+from kb.markup.references import References, find_references
 from kb.models import Artifact, Citation, Link, Revision
 
 MOST_REFERENCES = 10_000
@@ -17,10 +17,18 @@ class DraftReferences:
 
 
 def draft_references(
-    artifact: Artifact, content: Content, *, resolve: bool = True, restoring: Revision | None = None
+    artifact: Artifact,
+    content: Content,
+    *,
+    resolve: bool = True,
+    restoring: Revision | None = None,
+    found: References | None = None,
 ) -> DraftReferences:
-    """The rows that saving `content` would store. A preview uses them too, so the two agree."""
-    found = find_references(content.body)
+    """The rows that saving `content` would store. A preview uses them too, so the two agree.
+
+    `found` has the body's references, if it has been read already.
+    """
+    found = found or find_references(content.body)
     if len(found.mentions) + len(found.claims) > MOST_REFERENCES:
         raise InvalidInput(f"A page may have at most {MOST_REFERENCES:,} links and citations.")
     if sum(len(claim.quote) + len(claim.target.written) for claim in found.claims) > LONGEST_BODY:

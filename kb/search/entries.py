@@ -7,7 +7,7 @@ from django.db import connection
 
 from kb.embeddings.waking import wake_embedder
 from kb.models import SearchEntry
-from kb.search.postings import PageText, count_terms
+from kb.search.postings import EntryRows, PageText, count_terms
 from kb.search.terms import fold
 
 _INSERT = """
@@ -25,15 +25,12 @@ def fingerprint_of(text: PageText) -> str:
     return hashlib.sha256(json.dumps(vars(text)).encode()).hexdigest()
 
 
-def write_entry(entry: SearchEntry, text: PageText) -> None:
-    counted = count_terms(text)
+def write_entry(entry: SearchEntry, text: PageText, rows: EntryRows | None = None) -> None:
+    """`rows` are the text's, if they have been worked out already."""
+    headings, texts, digests, postings = rows or count_terms(text).rows()
     entry.kind, entry.title, entry.description = text.kind, text.title, text.description
     entry.aliases, entry.tags = list(text.aliases), [fold(tag) for tag in text.tags]
     entry.save()
-    headings = [passage.heading for passage in counted.passages]
-    texts = [passage.text for passage in counted.passages]
     with connection.cursor() as cursor:
-        cursor.execute(
-            _INSERT, [entry.pk, headings, texts, counted.digests, entry.pk, *counted.packed()]
-        )
+        cursor.execute(_INSERT, [entry.pk, headings, texts, digests, entry.pk, *postings])
     wake_embedder()

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 
+from kb.analysis import Analysis
+from kb.content import Content
 from kb.contracts.definitions import Contract, contract_for
 from kb.models import Artifact, Revision, SearchEntry, Space, Status
 from kb.search.entries import fingerprint_of, write_entry
-from kb.search.postings import PageText
+from kb.search.postings import EntryRows, PageText
 
 SEARCHABLE_STATUSES = (Status.ACCEPTED, Status.CANDIDATE, Status.SUPERSEDED)
 # Where a page says which day it is about, that counts for more than the day it was saved.
@@ -29,10 +31,17 @@ def index_artifact(artifact: Artifact) -> None:
         _add_entry(artifact, fingerprint, text, standing)
 
 
-def index_new_artifact(artifact: Artifact, *, language: str, contract: Contract) -> None:
+def index_new_artifact(
+    artifact: Artifact, *, language: str, contract: Contract, analysis: Analysis | None
+) -> None:
     """For an import's many pages, none of which has an entry yet."""
     for fingerprint, (text, standing) in _wanted(artifact, language, lambda _: contract).items():
-        _add_entry(artifact, fingerprint, text, standing)
+        rows = analysis.rows if analysis and analysis.text == text else None
+        _add_entry(artifact, fingerprint, text, standing, rows)
+
+
+def text_to_index(content: Content, contract: Contract, language: str) -> PageText:
+    return _searchable_text(content, _details(contract, content), language)
 
 
 def language_of(space_id: int) -> str:
@@ -41,12 +50,16 @@ def language_of(space_id: int) -> str:
 
 
 def _add_entry(
-    artifact: Artifact, fingerprint: str, text: PageText, standing: dict[str, object]
+    artifact: Artifact,
+    fingerprint: str,
+    text: PageText,
+    standing: dict[str, object],
+    rows: EntryRows | None = None,
 ) -> None:
     entry = SearchEntry(
         artifact=artifact, space_id=artifact.space_id, fingerprint=fingerprint, **standing
     )
-    write_entry(entry, text)
+    write_entry(entry, text, rows)
 
 
 def _wanted(
@@ -75,7 +88,7 @@ def _wanted(
 
 
 def _searchable_text(
-    page: Artifact | Revision, details: tuple[str, ...], language: str
+    page: Artifact | Revision | Content, details: tuple[str, ...], language: str
 ) -> PageText:
     return PageText(
         kind=page.kind,
@@ -100,7 +113,7 @@ def _own_date(page: Artifact | Revision) -> date | None:
     return None
 
 
-def _details(contract: Contract, page: Artifact | Revision) -> tuple[str, ...]:
+def _details(contract: Contract, page: Artifact | Revision | Content) -> tuple[str, ...]:
     """The free text among the fields that the page's contract names."""
     details: list[str] = []
     for name, schema in contract.fields.items():

@@ -46,12 +46,26 @@ class PackedPostings(NamedTuple):
     digests: bytes
 
 
+class EntryRows(NamedTuple):
+    """One text as the search tables take it. The lists have an item for each passage."""
+
+    headings: list[str]
+    texts: list[str]
+    digests: list[int]
+    postings: PackedPostings
+
+
 @dataclass(frozen=True)
 class CountedPage:
     passages: list[PassageText]
     digests: list[int]
     passage_counts: list[Counter[str]]
     page_counts: Counter[str]
+
+    def rows(self) -> EntryRows:
+        headings = [passage.heading for passage in self.passages]
+        texts = [passage.text for passage in self.passages]
+        return EntryRows(headings, texts, self.digests, self.packed())
 
     def packed(self) -> PackedPostings:
         counters = [self.page_counts, *self.passage_counts]
