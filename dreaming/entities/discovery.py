@@ -21,6 +21,7 @@ from dreaming.entities.leads import lead_of
 from dreaming.entities.lexicon import is_ordinary
 from dreaming.entities.merit import (
     MANY_SOURCES,
+    VERY_MANY_SOURCES,
     is_a_thing,
     is_plain_word,
     needs_defining,
@@ -33,7 +34,6 @@ from dreaming.entities.sources import SourcePage
 from dreaming.entities.spellings import names_for
 from dreaming.entities.wishes import Brief
 
-_VERY_MANY_SOURCES = 100
 _MOST_FACTS = 9
 _MOST_FURTHER = 4
 _WANTED_WORTH = 100
@@ -79,6 +79,10 @@ def entity_of(
         return None
     in_title = Sign.ENDS_TITLE_PHRASE if is_ordinary(candidate.key) else Sign.IN_TITLE
     about = _pages_about(candidate, facts, in_title)
+    if nature is not Nature.TERM and is_ordinary(candidate.key):
+        # A title's "generic" need not be the class `Generic`.
+        speaking = {*candidate.homes, *(fact.page for fact in facts if fact.score >= FAIR)}
+        about = [page for page in about if page in speaking]
     openings = [Fact(page, one) for page in about if (one := concordance.opening_of(page))]
     outline = outline_of(
         lead_of(candidate, nature, facts, openings),
@@ -89,11 +93,11 @@ def entity_of(
     )
     if len(sources_of(outline.facts)) < 2:
         return None
-    is_unclear = not outline.lead and needs_defining(candidate, nature, facts)
+    is_unclear = bool(facts) and not outline.lead and needs_defining(candidate, nature, facts)
     is_enough = (
         says_enough(candidate, nature, outline, source_count)
         and (source_count < MANY_SOURCES or not is_unclear)
-        and (source_count < _VERY_MANY_SOURCES or len(sources_of([*facts, *openings])) > 2)
+        and (source_count < VERY_MANY_SOURCES or len(sources_of([*facts, *openings])) > 2)
     )
     if not (is_wanted or is_enough):
         return None

@@ -21,6 +21,8 @@ from dreaming.entities.words import Word
 
 # Among this many sources, phrases recur by chance, so a page must also have something to say.
 MANY_SOURCES = 15
+VERY_MANY_SOURCES = 100
+_EVERYWHERE = 0.8
 _STRONG = 3.5
 _MARKED = 3
 _OFTEN = 5
@@ -38,6 +40,9 @@ def is_promising(candidate: Candidate, source_count: int) -> bool:
         return False
     if source_count < MANY_SOURCES:
         return True
+    # The whole space is its page.
+    if source_count >= VERY_MANY_SOURCES and len(candidate.signs) > _EVERYWHERE * source_count:
+        return False
     subject_in = candidate.sources_with(Sign.SUBJECT)
     is_named = candidate.sources_with(Sign.NAMED) > 1 or _is_a_topic(candidate)
     return subject_in >= _OFTEN or (subject_in > 0 and is_named) or _marks(candidate) >= _MARKED
@@ -57,7 +62,7 @@ def is_a_thing(candidate: Candidate, nature: Nature, facts: Sequence[Fact]) -> b
         return False
     if is_ordinary(candidate.key):
         return _marks(candidate) >= 2 * _MARKED
-    words = _words_of_term(facts)
+    words = words_in(_usual_spelling(facts))
     is_often_subject = candidate.sources_with(Sign.SUBJECT) >= _OFTEN
     if not words or not is_everyday(words[-1].key):
         return _marks(candidate) >= _MARKED or is_often_subject
@@ -68,10 +73,15 @@ def is_a_thing(candidate: Candidate, nature: Nature, facts: Sequence[Fact]) -> b
 
 def needs_defining(candidate: Candidate, nature: Nature, facts: Sequence[Fact]) -> bool:
     """Whether its page would be a heap of senses, with no sentence to say which is meant."""
-    if nature is not Nature.TERM:
-        return False
+    is_titled = candidate.homes or candidate.sources_with(Sign.ENDS_TITLE_PHRASE) > 2
+    if nature is Nature.CODE:
+        # Most sentences only use an identifier, to say something of another thing.
+        return not is_titled and sum(f.is_subject and f.score >= FAIR for f in facts) < 3
+    if nature is Nature.NAME:
+        # A number such as "RFC 12" tells a reader nothing.
+        return not is_titled and candidate.key[-1].isdigit() and " " in _usual_spelling(facts)
     uses = [fact.use for fact in facts if fact.use]
-    if len(words := _words_of_term(facts)) > 1:
+    if len(words := words_in(_usual_spelling(facts))) > 1:
         is_taken_up = (
             candidate.homes or candidate.sources_with(Sign.LINKED) or _is_a_topic(candidate)
         )
@@ -167,11 +177,11 @@ def _is_a_topic(candidate: Candidate) -> bool:
     return dwelt_on_in > 1 and dwelt_on_in >= _DWELLING_SHARE * len(candidate.signs)
 
 
-def _words_of_term(facts: Sequence[Fact]) -> list[Word]:
-    """Its usual spelling, with no capital that a sentence forced."""
+def _usual_spelling(facts: Sequence[Fact]) -> str:
+    """With no capital that a sentence forced."""
     uses = [fact.use for fact in facts if fact.use]
     spellings = Counter(use.spelling for use in uses if use.form != Form.OPENING)
-    return words_in(max(spellings, key=spellings.__getitem__, default=uses[0].spelling.lower()))
+    return max(spellings, key=spellings.__getitem__, default=uses[0].spelling.lower())
 
 
 def _is_bland(words: Sequence[Word]) -> bool:

@@ -34,6 +34,7 @@ _LIMIT = re.compile(
     r"|(does|do) not (support|work|allow|provide|scale|handle|guarantee))\b",
     re.IGNORECASE,
 )
+_FIGURE = re.compile(r"\d+,\d{3}|0\.\d+")
 _YEAR = re.compile(
     r"\b(?:[Ii]n|[Oo]n|[Ss]ince|of|[Uu]ntil) (?:(?:\d\d? )?[A-Z][a-z]+ (?:\d\d?,? )?|early |late )?"
     r"((?:1[5-9]|20)\d\d(?:-\d\d-\d\d)?)\b(?![-.]?\d)"
@@ -150,7 +151,10 @@ def _shortlist(facts: Sequence[Fact]) -> list[Fact]:
 def _overlap(one: Fact, other: Fact) -> float:
     if one.text == other.text:
         return 1
-    return 2 * len(one.content & other.content) / (len(one.content) + len(other.content) or 1)
+    shared = one.content & other.content
+    # Two sentences about one thing with the same measurement say the same, in whatever words.
+    has_same_figure = any(map(_FIGURE.fullmatch, shared))
+    return 2 * len(shared) / (len(one.content) + len(other.content) or 1) + 0.3 * has_same_figure
 
 
 def _grouped(facts: list[Fact]) -> dict[str, list[Fact]]:

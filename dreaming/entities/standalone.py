@@ -40,7 +40,8 @@ _CONTINUES = re.compile(
 )
 _POINTS_ELSEWHERE = re.compile(
     r"\b((?<!the )(above|below)(?! (the|an?|its|\d+)\b)|the (above|following|former|latter|previous"
-    r"|preceding)|as follows|here|aforementioned|click|let's|let us|(this|that|next) (note|page"
+    r"|preceding)|as follows|here|aforementioned|just (described|drawn|given|made|mentioned|shown)"
+    r"|click|let's|let us|(this|that|next) (note|page"
     r"|section|document|guide|article|adr|example|table|chapter|tutorial|paper|essay|review)s?"
     r"|(for|learn|read|find) more|for (further |full )?(details|information|instructions)"
     r"|^(\w+,? )?that (means|is why)|(shows?|do|does|makes?) this"

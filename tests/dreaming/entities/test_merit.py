@@ -67,3 +67,14 @@ def test_a_counted_noun_gets_a_page_only_with_a_definition(is_defined):
     wiki = wiki_of(*(source(title, body) for title, body in uses.items()), *FILLER[:20])
 
     assert list(wiki) == ["Callback"] * is_defined
+
+
+@pytest.mark.parametrize(("others", "titles"), [(10, []), (100, ["Kestrel"])])
+def test_what_nearly_every_page_names_gets_no_page(others, titles):
+    told = [
+        "Kestrel is a service that signs each invoice before the nightly export begins.",
+        "Kestrel keeps its private keys in a sealed store on the billing hosts.",
+        "Kestrel answers within two seconds on an ordinary working day.",
+    ]
+
+    assert list(wiki_of(*told, *[dwelling_on("Kestrel")] * 100, *FILLER[:others])) == titles
