@@ -74,7 +74,7 @@ def test_what_nearly_every_page_names_gets_no_page(others, titles):
     told = [
         "Kestrel is a service that signs each invoice before the nightly export begins.",
         "Kestrel keeps its private keys in a sealed store on the billing hosts.",
-        "Kestrel answers within two seconds on an ordinary working day.",
+        "Kestrel has a limit of two seconds for each of its signatures.",
     ]
 
     assert list(wiki_of(*told, *[dwelling_on("Kestrel")] * 100, *FILLER[:others])) == titles
