@@ -16,7 +16,7 @@ from dreaming.entities.lexicon import is_ordinary
 from dreaming.entities.outline import FAIR, Outline
 from dreaming.entities.phrases import Form
 from dreaming.entities.prose import words_in
-from dreaming.entities.reading import Sign
+from dreaming.entities.reading import Sign, Use
 from dreaming.entities.words import Word
 
 # Among this many sources, phrases recur by chance, so a page must also have something to say.
@@ -60,14 +60,15 @@ def is_a_thing(candidate: Candidate, nature: Nature, facts: Sequence[Fact]) -> b
         return not is_common(candidate.key) or candidate.sources_with(Sign.LINKED) > 1
     if candidate.sources_with(Sign.HEADING) >= _TEMPLATE_HEADING:
         return False
-    if is_ordinary(candidate.key):
+    if is_plain_word(candidate, nature, facts):
         return _marks(candidate) >= 2 * _MARKED
     words = words_in(_usual_spelling(facts))
     is_often_subject = candidate.sources_with(Sign.SUBJECT) >= _OFTEN
     if not words or not is_everyday(words[-1].key):
         return _marks(candidate) >= _MARKED or is_often_subject
     if _is_bland(words):
-        return _marks(candidate) > 2 * _MARKED
+        is_one_thing = candidate.sources_with(Sign.LINKED) or is_one_of_a_kind(_uses(facts))
+        return _marks(candidate) > 2 * _MARKED and bool(is_one_thing)
     return _marks(candidate) > _MARKED or (is_often_subject and _is_a_topic(candidate))
 
 
@@ -80,12 +81,9 @@ def needs_defining(candidate: Candidate, nature: Nature, facts: Sequence[Fact]) 
     if nature is Nature.NAME:
         # A number such as "RFC 12" tells a reader nothing.
         return not is_titled and candidate.key[-1].isdigit() and " " in _usual_spelling(facts)
-    uses = [fact.use for fact in facts if fact.use]
-    if len(words := words_in(_usual_spelling(facts))) > 1:
-        is_taken_up = (
-            candidate.homes or candidate.sources_with(Sign.LINKED) or _is_a_topic(candidate)
-        )
-        return _is_bland(words) and not (is_taken_up or is_one_of_a_kind(uses))
+    uses = _uses(facts)
+    if len(words_in(_usual_spelling(facts))) > 1:
+        return False
     if candidate.homes and candidate.sources_with(Sign.LINKED) > 1:
         return False
     # There are many callbacks, each "a callback" or "the callback", but only one setuptools.
@@ -118,7 +116,8 @@ def _doubt(candidate: Candidate, nature: Nature, outline: Outline) -> float:
     """How much more than usual its page must say, or how much less."""
     facts = outline.facts
     if is_plain_word(candidate, nature, facts):
-        return 1.0
+        # One sentence's definition does not show that the other sources mean the same.
+        return 1.0 if candidate.sources_with(Sign.LINKED | Sign.ENDS_TITLE_PHRASE) > 1 else math.inf
     # The list of pages that are about a thing is of use in itself.
     listed = 0.4 * min(3, candidate.sources_with(Sign.IN_TITLE))
     # A thing that no source defines, titles or links is only met along the way.
@@ -177,16 +176,20 @@ def _is_a_topic(candidate: Candidate) -> bool:
     return dwelt_on_in > 1 and dwelt_on_in >= _DWELLING_SHARE * len(candidate.signs)
 
 
+def _uses(facts: Sequence[Fact]) -> list[Use]:
+    return [fact.use for fact in facts if fact.use]
+
+
 def _usual_spelling(facts: Sequence[Fact]) -> str:
     """With no capital that a sentence forced."""
-    uses = [fact.use for fact in facts if fact.use]
+    uses = _uses(facts)
     spellings = Counter(use.spelling for use in uses if use.form != Form.OPENING)
     return max(spellings, key=spellings.__getitem__, default=uses[0].spelling.lower())
 
 
 def _is_bland(words: Sequence[Word]) -> bool:
     """Like "Acme users" and "product teams", which are only users and teams."""
-    return all(is_everyday(word.key) or word.text.istitle() for word in words)
+    return all(is_everyday(word.key) or word.capitalised for word in words)
 
 
 def _is_proper(facts: Sequence[Fact]) -> bool:

@@ -46,7 +46,8 @@ _POINTS_ELSEWHERE = re.compile(
     r"|(for|learn|read|find) more|for (further |full )?(details|information|instructions)"
     r"|^(\w+,? )?that (means|is why)|(shows?|do|does|makes?) this"
     r"|the (first|second|third|last)( two)?(?=[.,;]| and)|(this|these|those)(?=\.$)"
-    r"|refer to|(please|also) see)\b|(^|[,(;—] ?)(see|cf|compare|visit|check out)\b",
+    r"|refer to|(discussed|described|explained) in the .{1,40} section"
+    r"|(please|also) see)\b|(^|[,(;—] ?)(see|cf|compare|visit|check out)\b",
     re.IGNORECASE,
 )
 # "TLS stands for TLS-enabled" explains a label in some table.

@@ -50,7 +50,7 @@ _DEFINING = re.compile(
     r"((is|are|was) (a|an|the|our|any)|means|refers? to|stands for|denotes|(is|are) defined as) "
     r"(?!(same|only|first|second|third|other|best|most|good|bad|better|reason|case|bit|little|lot"
     r"|exception|way to go|useful|important|obvious|natural|main|right|wrong|major|key|great|very"
-    r"|problem|result|part|obstacle|cause|one|special|more|less"
+    r"|problem|result|part|obstacle|cause|one|special|more|less|common"
     r"|\w+est|(\w+ )?(case|example|instance|candidate))\b)"
 )
 _CALLED = re.compile(r"\b(called|known as|termed|referred to as)( an?| the)?$")
