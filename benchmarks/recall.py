@@ -100,8 +100,9 @@ def compare(folders: list[Path], *, pages: int, seed: int) -> None:
     for sample in samples:
         others = [row for other in samples if other is not sample for row in other.questions]
         print("keyword", measure(actor, sample, others), flush=True)
-        if embed_now(sample.space.pk):
-            print("vectors", measure(actor, sample, others), flush=True)
+        if failure := embed_now(sample.space.pk):
+            raise SystemExit(failure)
+        print("vectors", measure(actor, sample, others), flush=True)
 
 
 def main() -> None:
