@@ -176,11 +176,22 @@ def test_a_session_is_no_substitute_for_a_token(browse, editor):
     assert browse(editor).get(f"/api/v1{NEW}").status_code == 401
 
 
-def test_the_schema_describes_the_routes(client):
-    assert client.get("/api/v1/openapi.json").json()["paths"].keys() >= {
+def test_the_schema_describes_every_route(client):
+    assert client.get("/api/v1/openapi.json").json()["paths"].keys() == {
         "/api/v1/spaces/{space}/artifacts",
         "/api/v1/artifacts/{id}",
         "/api/v1/spaces/{space}/search",
         "/api/v1/spaces/{space}/recall",
+        "/api/v1/spaces/{space}/ask",
         "/api/v1/spaces/{space}/imports",
+        "/api/v1/spaces/{space}/imports/upload",
+        "/api/v1/spaces/{space}/sources",
+        "/api/v1/imports/{run_id}",
+        "/api/v1/imports/{run_id}/start",
+        "/api/v1/imports/{run_id}/cancel",
+        "/api/v1/imports/{run_id}/resume",
+        "/api/v1/imports/{run_id}/undo",
+        "/api/v1/sources/{source_id}/promote",
+        "/api/v1/sources/{source_id}/reconnect",
+        "/api/v1/sources/{source_id}/sync",
     }
