@@ -11,7 +11,7 @@ from config.database.layout import MAJOR_VERSION
 from config.errors import StartupError
 from config.home import cache_folder
 from config.locks import exclusive_lock
-from config.processes import module_command, module_environment
+from kb.children import module_command, module_environment
 
 
 def programs_folder() -> Path:

@@ -9,8 +9,8 @@ from contextlib import suppress
 
 import psutil
 
-from config.processes import module_command, module_environment
 from config.serving.orphans import descendants
+from kb.children import module_command, module_environment
 
 _GRACE_SECONDS = 3
 _SECONDS_BETWEEN_STARTS = 5

@@ -4,7 +4,6 @@ It only saves time: whatever it does not deliver, the import works out itself. R
 is that process. Worker processes may not have multiprocessing's children, so it is a plain one.
 """
 
-import os
 import pickle
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 from kb.analysis import Analysis, analyse
+from kb.children import module_command, module_environment
 from kb.search.postings import PageText
 
 # Less text than this is parsed before a process could start.
@@ -45,8 +45,8 @@ def analysed_ahead(texts: Iterable[PageText]) -> Iterator[Iterator[Analysis]]:
 def _start(texts: IO[bytes]) -> subprocess.Popen[bytes] | None:
     with suppress(OSError):
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            module_command(__name__),
+            env=module_environment(),
             stdin=texts,
             # If the import is killed, the next write to this fails and ends the process.
             stdout=subprocess.PIPE,

@@ -52,10 +52,10 @@ def find_hits(actor: Actor, space: Space, question: str, *, with_files: bool = F
 def _without_originals(hits: list[Hit]) -> list[Hit]:
     """A page speaks for the file that it was made from, which knows nothing of its review."""
     same_file = {"snapshot__source": OuterRef("source"), "snapshot__path": OuterRef("path")}
-    files = Snapshot.objects.filter(pk__in=[hit.snapshot.pk for hit in hits if hit.snapshot])
+    files = Snapshot.objects.filter(pk__in=[hit.id for hit in hits if hit.is_evidence])
     converted = files.filter(Exists(Revision.objects.filter(**same_file)))
     originals = set(converted.values_list("pk", flat=True))
-    return [hit for hit in hits if not (hit.snapshot and hit.snapshot.pk in originals)]
+    return [hit for hit in hits if hit.id not in originals]
 
 
 def _is_only_named(hit: Hit, question: str, language: str) -> bool:

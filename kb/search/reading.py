@@ -30,11 +30,9 @@ def as_array(numbers: Numbers) -> str:
 
 def read_passages(index: Index, slots: Iterable[int]) -> dict[int, FoundPassage]:
     """By slot. Those of a page that has just been edited are left out."""
-    wanted = [int(slot) for slot in slots]
+    wanted = np.fromiter(slots, np.int64)
     pages = index.owners[wanted]
     positions = wanted - index.first_passages[pages]
     with connection.cursor() as cursor:
-        cursor.execute(
-            _PASSAGES, [*map(as_array, (np.array(wanted), index.entry_ids[pages], positions))]
-        )
+        cursor.execute(_PASSAGES, [*map(as_array, (wanted, index.entry_ids[pages], positions))])
         return {slot: FoundPassage(heading, text) for slot, heading, text in cursor.fetchall()}
