@@ -18,7 +18,7 @@ class PassRecord:
     tokens: int = 0
     # At the price that was set when it ran; None where there was none.
     dollars: float | None = None
-    # By noun, as the `counted` filter takes it: "page read,pages read".
+    # By noun, as `counted` takes it: "page read,pages read".
     counts: dict[str, int] = field(default_factory=dict)
     left: dict[str, int] = field(default_factory=dict)
     # The exception's class. Its message could quote a page.

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from math import log2
 
+from kb.texts import counted
+
 # In weeks in which agents were at work.
 HALF_LIFE, RECURRING_HALF_LIFE, GRAVE_HALF_LIFE = 13, 26, 78
 HELPS_PER_HARM = 3
@@ -69,12 +71,8 @@ def weigh(record: Record) -> Weighed:
     return Weighed(value, level, list(_reasons(record)))
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def _reasons(record: Record) -> Iterator[str]:
-    people = counted(record.people, "person", "people")
+    people = counted(record.people, "person,people")
     if record.runs:
         yield f"Seen in {counted(record.runs, 'run')}, by {people}."
     elif record.people:
@@ -82,10 +80,10 @@ def _reasons(record: Record) -> Iterator[str]:
     if record.days_used:
         yield f"Agents used it on {counted(record.days_used, 'day')}."
     if record.helped:
-        yield f"It helped {counted(record.helped, 'person', 'people')} or their agents."
+        yield f"It helped {counted(record.helped, 'person,people')} or their agents."
     if record.harmed:
         yield (
-            f"{counted(record.harmed, 'person', 'people')} or their agents found it wrong, "
+            f"{counted(record.harmed, 'person,people')} or their agents found it wrong, "
             f"which counts {HELPS_PER_HARM} times as much as help."
         )
     if record.idle_weeks is None:

@@ -11,6 +11,7 @@ from dreaming.entities.prose import words_in
 from dreaming.entities.reading import Index, Passage, Use, read_page
 from dreaming.entities.sources import SourcePage
 from dreaming.models import PageReading
+from kb.json_text import compact_json
 from kb.models import Artifact
 
 # Raise it when the rules change, so that spaces with nothing new are read again.
@@ -74,15 +75,11 @@ def _read(dream: Dream, page_ids: list[str], known: KnownNames) -> None:
                 artifact_id=page_id,
                 version=version,
                 rules_version=RULES_VERSION,
-                index=_json(reading.index),
-                passages=_json(reading.passages),
+                index=compact_json(reading.index),
+                passages=compact_json(reading.passages),
             )
         )
     PageReading.objects.bulk_create(rows)
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def _passages(text: str) -> list[Passage]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from dreaming.health.charts import Box, Chart, Mark, bar_chart, line_chart
 from dreaming.health.history import Course
 from dreaming.health.periods import Period
-from kb.templatetags.lorewell import counted
+from kb.texts import counted
 
 # The title, the figures, and what to say while they have all been zero.
 _PANELS = {

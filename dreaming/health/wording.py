@@ -8,7 +8,7 @@ from dreaming.models import Chore
 from kb.access import Actor
 from kb.models import Citation, Firing, Role
 from kb.review.queue import Item
-from kb.templatetags.lorewell import counted
+from kb.texts import counted
 
 _EFFECT_TONES = {Firing.Effect.FOLLOWED.value: "good", Firing.Effect.IGNORED.value: "warn"}
 

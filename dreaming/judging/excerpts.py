@@ -1,6 +1,5 @@
 """A stretch of a run as a judge reads it, and the check of what a judge quotes from it."""
 
-import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 from dreaming.judging.prompts import CAUSES
 from dreaming.lessons.story import LONGEST_QUOTE, Story, own_words
 from kb.errors import InvalidInput
+from kb.json_text import compact_json
 from kb.markup.quotes import find_quote
 from kb.transcripts.failures import Failure, failures_in
 from kb.transcripts.steps import Kind, Outcome, Step
@@ -46,7 +46,7 @@ class Excerpt:
         room = _LONGEST_STEP
         while True:
             steps = [self._shown(at, room, moments or {}) for at in self.places.values()]
-            size = len(json.dumps(steps, ensure_ascii=False, separators=(",", ":")).encode())
+            size = len(compact_json(steps).encode())
             if size <= MOST_BYTES or room <= _SHORTEST_STEP:
                 return {"task": self.story.task_before(len(self.story.steps)), "steps": steps}
             room = room * 3 // 4

@@ -19,8 +19,8 @@ from kb.compiling.background import split_background
 from kb.content import Content
 from kb.cues.effects import Effects
 from kb.models import Transcript, TranscriptStep
-from kb.recall.items import one_line
 from kb.review.grounds import Ground
+from kb.texts import clipped_line
 from kb.transcripts.failures import answered_calls, error_in
 from kb.transcripts.programs import working_commands
 from kb.transcripts.reading import steps_of
@@ -133,7 +133,7 @@ def _task(memory: Memory, effects: Effects) -> Content:
         f"the mistake anyway {effects.mistake_returned} times."
     )
     return Content(
-        title=f"Write a check for “{one_line(page.title, 200)}”",
+        title=f"Write a check for “{clipped_line(page.title, 200)}”",
         description=why,
         body=f"Telling agents “{escaped(page.title)}” does not work. A test, a lint rule or a "
         "hook would catch the mistake every time. No run shows such a command, so someone has "

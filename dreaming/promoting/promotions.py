@@ -19,7 +19,7 @@ from kb.cues.effects import Effects
 from kb.markup.sentences import sentences
 from kb.models import Firing, Proposal, Use
 from kb.review.grounds import Ground
-from kb.weighing import counted
+from kb.texts import counted
 
 ENOUGH_SUPPORT = 3
 FEWEST_USES = 10

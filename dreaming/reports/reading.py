@@ -15,7 +15,7 @@ from dreaming.reports.wording import duration, money, pass_label
 from kb.access import Actor, get_visible
 from kb.errors import InvalidInput
 from kb.models import Job
-from kb.templatetags.lorewell import counted
+from kb.texts import counted
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from dreaming.reports.reading import Report
 from dreaming.reports.wording import proposal_entry
 from kb.actions.changesets import role_to_undo
 from kb.models import Change, ChangeSet, Contradiction, Proposal, Role
-from kb.templatetags.lorewell import counted
+from kb.texts import counted
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from dreaming.reports.undoing import obstacle_to_undoing, preview_undo
 from kb.access import Actor
 from kb.actions.changesets import undo_changeset
 from kb.errors import InvalidInput
-from kb.templatetags.lorewell import counted
+from kb.texts import counted
 from kb.views.base import is_htmx, paged, render_in_space, screen
 from kb.views.jobs import job_progress
 

@@ -11,9 +11,9 @@ from ingest.documents import Document, Evidence, Stamp, Version
 from kb.actions.writing import LONGEST_SUMMARY
 from kb.content import LONGEST_DESCRIPTION, LONGEST_TAG, LONGEST_TITLE, MOST_TAGS
 from kb.scrubbing.scrubber import BUILT_IN, Scrubber, marker_for
+from kb.texts import clipped_line, storable
 
 LONGEST_AUTHOR = 200
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 # Longer secrets are keys, which are known by their shape wherever they stand.
 _TRACEABLE = re.compile(r"\S{8,500}")
@@ -44,7 +44,7 @@ class Cleaner:
     def text(self, text: str) -> str:
         if text in self._harmless:
             return text
-        text = self._scrub(_UNSTORABLE.sub("", text))
+        text = self._scrub(storable(text))
         if "\\" in text:
             escaped = "\n".join(filter(_ESCAPE.search, text.split("\n")))
             self._scrub(_ESCAPE.sub(r"\1", escaped))
@@ -73,7 +73,7 @@ class Cleaner:
             evidence,
             text=self.original(evidence.text),
             path=self.text(evidence.path),
-            title=_shortened(self.text(evidence.title), LONGEST_TITLE),
+            title=clipped_line(self.text(evidence.title), LONGEST_TITLE),
             stamp=_fitted_stamp(self._stamp(evidence.stamp)),
         )
 
@@ -138,8 +138,8 @@ def _fitted(document: Document) -> Document:
     title = document.title.strip() or document.path.rpartition("/")[2].strip() or "Untitled"
     fitted = replace(
         document,
-        title=_shortened(title, LONGEST_TITLE),
-        description=_shortened(document.description, LONGEST_DESCRIPTION),
+        title=clipped_line(title, LONGEST_TITLE),
+        description=clipped_line(document.description, LONGEST_DESCRIPTION),
         tags=_names(document.tags, LONGEST_TAG),
         aliases=_names(document.aliases, LONGEST_TITLE),
         stamp=_fitted_stamp(document.stamp),
@@ -162,18 +162,13 @@ def _overflows(names: Sequence[str], longest: int) -> bool:
 
 
 def _names(names: Sequence[str], longest: int) -> tuple[str, ...]:
-    return tuple(_shortened(name, longest) for name in names[:MOST_TAGS])
+    return tuple(clipped_line(name, longest) for name in names[:MOST_TAGS])
 
 
 def _fitted_stamp(stamp: Stamp) -> Stamp:
     date = stamp.date
     return Stamp(
-        author=_shortened(stamp.author, LONGEST_AUTHOR),
+        author=clipped_line(stamp.author, LONGEST_AUTHOR),
         date=date.replace(tzinfo=UTC) if date and date.tzinfo is None else date,
-        summary=_shortened(stamp.summary, LONGEST_SUMMARY),
+        summary=clipped_line(stamp.summary, LONGEST_SUMMARY),
     )
-
-
-def _shortened(text: str, longest: int) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= longest else f"{line[: longest - 1].rstrip()}…"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ingest.readers import metadata
-from ingest.readers.prose import one_line
+from ingest.readers.prose import flattened
 
 _OPENING = re.compile(r"\s*(---|\+\+\+)[ \t]*\n")
 _CLOSING = {
@@ -45,7 +45,7 @@ def as_text(value: Any) -> str:
     """A single value as one line; "" for a list, a mapping or nothing."""
     if value is None or isinstance(value, list | dict):
         return ""
-    return str(value).lower() if isinstance(value, bool) else one_line(str(value))
+    return str(value).lower() if isinstance(value, bool) else flattened(str(value))
 
 
 def split_frontmatter(text: str) -> tuple[Frontmatter, str]:

@@ -12,6 +12,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
+from kb.texts import mended
+
 MAX_CHARACTERS = 100_000
 MAX_DEPTH = 20
 # What aliases may expand to, counting one for each value and each character.
@@ -74,15 +76,15 @@ class _NodeReader:
                 self._room -= len(written)
                 return written
             return self._read_mapping(node, depth)
-        return _scalar(tag, _storable(node.value))
+        return _scalar(tag, mended(node.value))
 
     def _read_mapping(self, node: MappingNode, depth: int) -> dict[str, Any]:
         values: dict[str, Any] = {}
         for key, value in node.value:
-            if not isinstance(key, ScalarNode) or _storable(key.value) in values:
+            if not isinstance(key, ScalarNode) or mended(key.value) in values:
                 raise UnreadableMetadata
             self._room -= len(key.value)
-            values[_storable(key.value)] = self.read(value, depth + 1)
+            values[mended(key.value)] = self.read(value, depth + 1)
         return values.pop("<<") | values if isinstance(values.get("<<"), dict) else values
 
 
@@ -106,18 +108,11 @@ def _json_safe(value: Any, depth: int) -> Any:
     if depth > MAX_DEPTH:
         raise UnreadableMetadata
     if isinstance(value, dict):
-        return {_storable(key): _json_safe(item, depth + 1) for key, item in value.items()}
+        return {mended(key): _json_safe(item, depth + 1) for key, item in value.items()}
     if isinstance(value, list):
         return [_json_safe(item, depth + 1) for item in value]
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, str):
-        return _storable(value)
+        return mended(value)
     return value if abs(value) <= _MAX_EXACT_INTEGER and math.isfinite(value) else str(value)
-
-
-def _storable(text: str) -> str:
-    """Escapes can spell a NUL or half of a surrogate pair, which PostgreSQL refuses."""
-    if not re.search("[\0\ud800-\udfff]", text):
-        return text
-    return text.replace("\0", "").encode("utf-16", "surrogatepass").decode("utf-16", "replace")

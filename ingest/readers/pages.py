@@ -57,7 +57,7 @@ def read_page(path: str, frontmatter: Frontmatter, text: str, *, known_title: st
 
 def _name_of(path: str) -> str:
     file = PurePosixPath(path)
-    return prose.one_line(file.stem) or file.name.strip()
+    return prose.flattened(file.stem) or file.name.strip()
 
 
 def _take_text(
@@ -113,7 +113,7 @@ def _leading_heading(outline: Outline) -> tuple[Block | None, str]:
         if block.kind == "html_block":
             markup = _HTML_COMMENT.sub("", block.tokens[0].content[:5000])
             if match := _HTML_TITLE.search(markup):
-                return block, prose.one_line(html.unescape(re.sub("<[^<>]*>", "", match[1])))
+                return block, prose.flattened(html.unescape(re.sub("<[^<>]*>", "", match[1])))
         elif block.kind != "paragraph" or _says_something(outline, block.inlines[0]):
             break
     return None, ""

@@ -43,12 +43,12 @@ def shorten(text: str, limit: int) -> str:
     return (at_word if len(at_word) > limit / 2 else cut).rstrip(" ,;:") + "…"
 
 
-def one_line(text: str) -> str:
+def flattened(text: str) -> str:
     return " ".join(_TERMINAL_CODE.sub("", text).split())
 
 
 def plain_text(outline: Outline, source: str, *, backticks: bool = False) -> str:
-    return one_line(plain_lines(outline, source, backticks=backticks))
+    return flattened(plain_lines(outline, source, backticks=backticks))
 
 
 def plain_lines(outline: Outline, source: str, *, backticks: bool = False) -> str:
@@ -124,7 +124,7 @@ def _prose_in(outline: Outline, source: str, backticks: bool) -> str:
         return ""
     while lines and _METADATA_LABEL.match(lines[0].strip()):
         lines.pop(0)
-    text = one_line(" ".join(lines))
+    text = flattened(" ".join(lines))
     return text if any(map(str.isalpha, text)) else ""
 
 

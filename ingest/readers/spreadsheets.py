@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from ingest.documents import Document
-from ingest.readers.html.inline import Run, one_line
+from ingest.readers.html.inline import Run, markdown_line
 from ingest.readers.html.sources import decode_long_text
 from ingest.readers.html.tables import bar_table
 from ingest.readers.prose import shorten
@@ -96,7 +96,7 @@ def _regularity(text: str, delimiter: str) -> tuple[int, int]:
 
 def cell_markdown(text: str) -> str:
     runs = [run for line in text.split("\n") for run in (Run("text", line), Run("break"))]
-    return one_line(runs, in_cell=True)
+    return markdown_line(runs, in_cell=True)
 
 
 def with_table(document: Document, header: Row, rows: Sequence[Row]) -> Iterator[Document]:

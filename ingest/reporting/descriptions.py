@@ -6,6 +6,7 @@ from itertools import islice
 
 from ingest.readers import prose
 from ingest.readers.outline import Block, Outline
+from kb.texts import letters_of
 
 # A shorter page is read as quickly as a description of it.
 _SHORTEST_BODY = 300
@@ -38,7 +39,7 @@ def better_description(*, title: str, body: str, description: str) -> str:
     """Empty where the present one will do, or the page has none better."""
     text = body[:_CHARACTERS_READ]
     # What an author wrote for the purpose is theirs. Only one lifted from the text is replaced.
-    if len(body) < _SHORTEST_BODY or _letters(description[:40]) not in _letters(text):
+    if len(body) < _SHORTEST_BODY or letters_of(description[:40]) not in letters_of(text):
         return ""
     is_weak = len(description.split()) < _FEWEST_WORDS or _is_aside(description)
     if not is_weak and not _SUMMARY_HEADING.search(text):
@@ -67,8 +68,8 @@ def _summary_blocks(outline: Outline) -> Iterator[Block]:
 
 def _says_what_it_is(sentence: str, title: str) -> bool:
     verb = _DEFINES.search(sentence)
-    subject = _letters(sentence[: verb.start()]) if verb else ""
-    is_defined = subject and _letters(title) in subject and len(subject) < len(title) + 12
+    subject = letters_of(sentence[: verb.start()]) if verb else ""
+    is_defined = subject and letters_of(title) in subject and len(subject) < len(title) + 12
     opens_with_it = re.match(rf"(The |An? )?{re.escape(title)} [a-z]", sentence, re.IGNORECASE)
     return bool(is_defined or opens_with_it or _ANNOUNCES.match(sentence))
 
@@ -92,7 +93,3 @@ def _stands_alone(sentence: str) -> bool:
 
 def _is_aside(text: str) -> bool:
     return _ASIDE.search(text) is not None
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))

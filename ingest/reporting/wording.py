@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ingest.readers.prose import one_line, shorten
+from ingest.readers.prose import flattened, shorten
 from kb.markup.plain import escape_markdown
-from kb.templatetags.lorewell import counted
+from kb.texts import counted
 
 Json = Mapping[str, Any]
 
@@ -214,10 +214,10 @@ def _link(page_id: str, title: str) -> str:
 
 
 def _text(text: str, longest: int = _LONGEST_NAME) -> str:
-    return _ALSO_LIVE.sub(r"\\\g<0>", escape_markdown(shorten(one_line(text), longest)))
+    return _ALSO_LIVE.sub(r"\\\g<0>", escape_markdown(shorten(flattened(text), longest)))
 
 
 def _code(text: str) -> str:
-    line = shorten(one_line(text), _LONGEST_NAME) or "?"
+    line = shorten(flattened(text), _LONGEST_NAME) or "?"
     ticks = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
     return f"{ticks} {line} {ticks}" if "`" in line else f"`{line}`"

@@ -7,7 +7,7 @@ from ingest.origins.limits import refuse_above
 from ingest.readers.transcripts import MAX_BYTES
 from ingest.transcripts.receiving import receive_uploads
 from kb.access import Actor, get_space
-from kb.templatetags.lorewell import counted
+from kb.texts import counted
 from kb.views.base import screen
 
 _MOST_PROBLEMS_SHOWN = 5

@@ -1,5 +1,3 @@
-import hashlib
-import json
 import re
 from typing import Any
 
@@ -16,6 +14,7 @@ from kb.content import LONGEST_DESCRIPTION, one_line
 from kb.contracts.definitions import builtin_contracts, check_definition, contracts_of
 from kb.errors import InvalidInput, NotAllowed
 from kb.jobs.queue import request_job
+from kb.json_text import json_digest
 from kb.linking.repair import bind_red_links
 from kb.models import Membership, Revision, Role, Space, SpaceContract, User
 from kb.models.base import new_id
@@ -203,4 +202,4 @@ def own_definition(space: Space, kind: str) -> dict[str, Any]:
 
 
 def definition_digest(definition: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(definition, sort_keys=True).encode()).hexdigest()
+    return json_digest(definition)

@@ -5,8 +5,8 @@ from typing import Any
 from django.apps import apps
 from django.template.defaultfilters import filesizeformat
 
-from kb.compiling.phrases import counted
 from kb.models import AuditEvent, Role
+from kb.texts import counted
 
 # The event's sentence has these already.
 _SAID = {"held_id", "is_active", "is_admin", "is_lifted", "is_on", "page"}

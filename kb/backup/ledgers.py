@@ -3,10 +3,10 @@
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 
-from kb.compiling.phrases import counted
 from kb.errors import LorewellError
 from kb.models import Redaction
 from kb.redaction.ledger import Ledger, apply_ledger, export_ledger, read_ledger
+from kb.texts import counted
 
 
 def site_ledger() -> Ledger:

@@ -15,7 +15,6 @@ from kb.backup.ledgers import apply_ledgers, require_fit, site_ledger
 from kb.backup.loading import load_rows, migrate_to
 from kb.backup.placing import discard_files, place_files
 from kb.backup.reading import Backup
-from kb.compiling.phrases import counted
 from kb.embeddings.graphs import keep_graphs
 from kb.errors import InvalidInput, LorewellError
 from kb.jobs.progress import Listener
@@ -24,6 +23,7 @@ from kb.models import Job, Vector
 from kb.presence import is_being_served, other_processes
 from kb.redaction.ledger import Ledger
 from kb.storage import deletions_postponed, named_files
+from kb.texts import counted
 
 # A process that has just ended stays listed for a moment.
 _SECONDS_TO_LEAVE = 2

@@ -4,6 +4,7 @@ from kb.compiling import phrases
 from kb.compiling.approved import Page
 from kb.compiling.library import Library, Scope
 from kb.compiling.paths import relative
+from kb.texts import counted
 
 APPLIES = "Applies: "
 CHECK = "Check with: "
@@ -49,7 +50,7 @@ def short_line(page: Page, *, in_file: str) -> str:
 
 
 def scope_line(scope: Scope, *, in_file: str, held_in: str = "") -> str:
-    rules = phrases.counted(len(scope.rules), "rule")
+    rules = counted(len(scope.rules), "rule")
     return f"- {globs_of(scope)}: [{rules}]({relative(held_in or scope.path, to_file=in_file)})"
 
 

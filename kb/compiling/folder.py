@@ -1,8 +1,6 @@
 """The files under .lorewell/, which every target links into."""
 
-import json
 from collections.abc import Iterator
-from typing import Any
 
 from kb.compiling import phrases
 from kb.compiling.approved import Page
@@ -12,6 +10,7 @@ from kb.compiling.library import Library, Scope
 from kb.compiling.paths import INDEX
 from kb.compiling.sheets import Frame, Pieces, Sheet, files_of
 from kb.compiling.wording import ALWAYS, DECISIONS, ON_REQUEST, SCOPED, search_hint
+from kb.json_text import text_or_json
 from lorewell_client.agent_files.recipe import Recipe
 
 _CODE_FIELDS = ("check", "paths", "commands", "errors")
@@ -59,12 +58,8 @@ def _field_lines(library: Library, page: Page) -> Iterator[str]:
         if name not in _UNSHOWN_FIELDS and value not in (None, "", []):
             show = phrases.code if name in _CODE_FIELDS else phrases.label
             values = value if isinstance(value, list) else [value]
-            shown = ", ".join(show(_as_text(item)) for item in values)
+            shown = ", ".join(show(text_or_json(item)) for item in values)
             yield f"{phrases.phrase(str(schema.get('title', name)))}: {shown}"
-
-
-def _as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _scope_sheet(library: Library, scope: Scope) -> Sheet:

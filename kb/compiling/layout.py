@@ -21,6 +21,7 @@ from kb.compiling.wording import (
     left_out,
     search_hint,
 )
+from kb.texts import counted
 
 _MOST_NAMED_RULES = 5
 
@@ -63,7 +64,7 @@ def pointer_sheet(setting: Setting, frame: Frame, entries: Entries) -> Sheet:
         "path-scoped rule": sum(len(scope.pages) for scope in entries.scopes),
         "decision": len(entries.decisions),
     }
-    missing = ", ".join(phrases.counted(n, noun) for noun, n in counts.items() if n)
+    missing = ", ".join(counted(n, noun) for noun, n in counts.items() if n)
     note = f" Left out of this file for lack of room: {missing}." if missing else ""
     line = f"Before you start, read the team's rules and decisions in {index_link(frame.path)}."
     own = frame.size_of(setting.own_text(frame.path))
@@ -137,7 +138,7 @@ class _Layout:
     def _pointer(self) -> str:
         library = self.setting.library
         on_request = sum(page.placement == "request" for page in library.pages)
-        extra = phrases.counted(on_request, "instruction")
+        extra = counted(on_request, "instruction")
         including = f", including {extra} for particular tasks" if on_request else ""
         everything = f"{index_link(self.path)} lists everything approved for agents{including}."
         return f"{everything} {search_hint(library.space)}"

@@ -46,10 +46,6 @@ def link(text: str, address: str) -> str:
     return f"[{label(text)}]({address})"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def words(text: str) -> str:
     """The form in which a title and a heading are compared."""
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))

@@ -6,6 +6,7 @@ from kb.compiling import phrases
 from kb.compiling.paths import INDEX, relative
 from kb.markup.wikilinks import heading_slug
 from kb.models import Space
+from kb.texts import counted
 
 PINNED = "Pinned by the team"
 ALWAYS = "Rules that always apply"
@@ -59,4 +60,4 @@ def index_link(in_file: str, section: str = "") -> str:
 
 
 def left_out(count: int, noun: str) -> str:
-    return f"Left out of this file for lack of room: {phrases.counted(count, noun)}."
+    return f"Left out of this file for lack of room: {counted(count, noun)}."

@@ -9,8 +9,8 @@ from kb.cues.cue import Cue, Strength
 from kb.cues.marking import mark
 from kb.cues.matching import Match
 from kb.models import Revision
-from kb.recall.items import one_line
 from kb.recall.tokens import count_tokens
+from kb.texts import clipped_line
 
 DEFAULT_BUDGET = 1500
 # Codex puts a hook's text in a file above 2,500 tokens, and Claude Code above 10,000 characters.
@@ -44,7 +44,7 @@ class Told:
         what = "Cue" if self.kind == "cue" else "Page"
         # Quoted line by line, so that no page can pass itself off as another, or as the frame.
         quoted = "".join(f"> {line}".rstrip() + "\n" for line in self.text.splitlines())
-        return f"{what}: {one_line(self.title, 100)} ({self.url})\n{quoted}"
+        return f"{what}: {clipped_line(self.title, 100)} ({self.url})\n{quoted}"
 
 
 @dataclass(frozen=True)

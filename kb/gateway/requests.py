@@ -1,10 +1,10 @@
 """What is asked of the model, and how it is put to servers of different kinds."""
 
-import json
 import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
+from kb.json_text import compact_json
 from kb.models.gateway import ModelCall
 
 _DATA_ONLY = (
@@ -70,13 +70,14 @@ def list_of(item: dict[str, Any], *, most: int) -> dict[str, Any]:
 
 def parameters_for(request: Request, dialect: Dialect, model: str) -> dict[str, Any]:
     # A server that enforces the schema does not always show it to the model.
-    form = f"Reply with one JSON object, and nothing else, in this schema: {_json(request.schema)}"
+    schema = compact_json(request.schema)
+    form = f"Reply with one JSON object, and nothing else, in this schema: {schema}"
     warning = [] if request.is_acted_on else [_DATA_ONLY]
     parameters: dict[str, Any] = {
         "model": model,
         "messages": [
             {"role": "system", "content": "\n\n".join([request.instructions, *warning, form])},
-            {"role": "user", "content": _json(request.data)},
+            {"role": "user", "content": compact_json(request.data)},
         ],
         dialect.limit_name: request.reply_tokens,
     }
@@ -92,8 +93,4 @@ def parameters_for(request: Request, dialect: Dialect, model: str) -> dict[str, 
 
 def most_tokens(request: Request, parameters: dict[str, Any]) -> int:
     """What the call can cost at worst, since no token is shorter than a byte."""
-    return len(_json(parameters).encode()) + _TEMPLATE_TOKENS + request.reply_tokens
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return len(compact_json(parameters).encode()) + _TEMPLATE_TOKENS + request.reply_tokens

@@ -5,8 +5,8 @@ from typing import Any
 
 from kb.scrubbing.scrubber import Scrubber
 from kb.scrubbing.site import site_scrubber
+from kb.texts import storable
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # A server may read `<|im_start|>`, `</s>` or `[INST]` in a message as the start of another one.
 _TURN_MARKER = re.compile(
     r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>|</?SYS>>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])"
@@ -31,5 +31,5 @@ def _each_string(value: Any, scrubber: Scrubber, *, is_outgoing: bool) -> Any:
         return [_each_string(item, scrubber, is_outgoing=is_outgoing) for item in value]
     if not isinstance(value, str):
         return value
-    text = scrubber.scrub(_UNSTORABLE.sub("", value)).text
+    text = scrubber.scrub(storable(value)).text
     return _TURN_MARKER.sub(r"\g<0> ", text) if is_outgoing else text

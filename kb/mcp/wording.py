@@ -1,6 +1,5 @@
 """How pages and findings read in an answer."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,9 +7,11 @@ from kb.access import Actor
 from kb.contracts.definitions import contract_for, steering_kinds
 from kb.contracts.findings import findings_for
 from kb.contradictions.reading import Flag, flags_of
+from kb.json_text import text_or_json
 from kb.models import Artifact, Status, Via
 from kb.recall.finding import LONGEST_TITLE
-from kb.recall.items import Item, one_line
+from kb.recall.items import Item
+from kb.texts import clipped_line
 
 _LONGEST_DESCRIPTION = 250
 
@@ -20,11 +21,11 @@ def page_line(actor: Actor, page: Artifact, *, described: bool = False) -> str:
     revision = page.revision_for(actor)
     return Item(
         id=page.pk,
-        title=one_line(revision.title, LONGEST_TITLE),
+        title=clipped_line(revision.title, LONGEST_TITLE),
         kind=revision.kind,
         labels=tuple(_labels(page, revision.kind)),
         url=page.get_absolute_url(),
-        description=one_line(revision.description, _LONGEST_DESCRIPTION) if described else "",
+        description=clipped_line(revision.description, _LONGEST_DESCRIPTION) if described else "",
     ).index_line()
 
 
@@ -44,8 +45,7 @@ def quoted(text: str) -> str:
 
 
 def value_of(value: Any, longest: int = 600) -> str:
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return one_line(text, longest)
+    return clipped_line(text_or_json(value), longest)
 
 
 def _labels(page: Artifact, kind: str) -> Iterable[str]:

@@ -9,7 +9,7 @@ from kb.access import Actor
 from kb.contracts.definitions import steering_kinds
 from kb.errors import InvalidInput
 from kb.models import Artifact, Revision, Snapshot, Space, Status, Via
-from kb.recall.items import Excerpt, Item, one_line
+from kb.recall.items import Excerpt, Item
 from kb.recall.relevance import relevant
 from kb.scrubbing.scrubber import Scrubber
 from kb.scrubbing.site import site_scrubber
@@ -17,6 +17,7 @@ from kb.search.passages import split_passages
 from kb.search.query import LONGEST_QUERY, Hit, search
 from kb.search.reading import FoundPassage
 from kb.search.terms import query_terms, text_terms
+from kb.texts import clipped_line
 
 MOST_PAGES = 12
 MOST_PASSAGES = 3
@@ -98,7 +99,7 @@ def item_for(hit: Hit, actor: Actor) -> Item:
 
 
 def clean_line(text: str, longest: int, scrubber: Scrubber | None = None) -> str:
-    return one_line((scrubber or site_scrubber()).scrub(text).text, longest)
+    return clipped_line((scrubber or site_scrubber()).scrub(text).text, longest)
 
 
 def _labels(hit: Hit, page: Artifact, actor: Actor) -> Iterator[str]:

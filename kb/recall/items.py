@@ -57,8 +57,3 @@ class Item:
     def lines(self) -> str:
         parts: list[Excerpt | Evidence] = [*self.passages, *self.evidence]
         return self.index_line() + "".join(part.lines() for part in parts)
-
-
-def one_line(text: str, longest: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= longest else f"{text[: longest - 1].rstrip()}…"

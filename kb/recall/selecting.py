@@ -8,7 +8,8 @@ from kb.gateway.endpoint import Endpoint
 from kb.gateway.requests import Request, list_of, object_of
 from kb.models import Space
 from kb.models.gateway import ModelCall
-from kb.recall.items import Item, one_line
+from kb.recall.items import Item
+from kb.texts import clipped_line
 
 _PREVIEW = 400
 _INSTRUCTIONS = (
@@ -27,7 +28,7 @@ def select(
             "number": number,
             "title": item.title,
             "labels": item.labels,
-            "text": one_line(
+            "text": clipped_line(
                 item.passages[0].text if item.passages else item.description, _PREVIEW
             ),
         }

@@ -1,9 +1,8 @@
 """The ledger as a file, to apply later redactions to an old backup. It holds no text."""
 
-import hashlib
 import json
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,6 +12,7 @@ from kb.access import Actor
 from kb.actions.accounts import operator
 from kb.actions.audit import record_event
 from kb.errors import InvalidInput
+from kb.json_text import json_digest
 from kb.models import Redaction
 from kb.redaction.fingerprints import Fingerprint, Key
 from kb.redaction.requests import finish_now, redactions_for
@@ -45,7 +45,12 @@ class Ledger:
 def export_ledger() -> bytes:
     rows = Redaction.objects.confirmed().order_by("confirmed_at").values(*Entry.model_fields)
     entries = [Entry(**row).model_dump(mode="json") for row in rows]
-    whole = {"format": FORMAT, "version": VERSION, "sha256": _checksum(entries), "entries": entries}
+    whole = {
+        "format": FORMAT,
+        "version": VERSION,
+        "sha256": json_digest(entries),
+        "entries": entries,
+    }
     return json.dumps(whole, separators=(",", ":")).encode() + b"\n"
 
 
@@ -70,7 +75,7 @@ def read_ledger(content: bytes) -> Ledger:
         raise InvalidInput(_NOT_A_LEDGER)
     if whole.get("version") != VERSION:
         raise InvalidInput("The ledger is from a later version of Lorewell. Upgrade first.")
-    if whole.get("sha256") != _checksum(whole.get("entries")):
+    if whole.get("sha256") != json_digest(whole.get("entries")):
         raise InvalidInput("The ledger is damaged: its checksum does not match.")
     try:
         return Ledger([Entry.model_validate(entry) for entry in whole["entries"]])
@@ -103,7 +108,3 @@ def _adopt(actor: Actor, entry: Entry) -> None:
         **entry.model_dump(), previewed_at=timezone.now(), reason="Applied from a ledger"
     )
     record_event(actor, "redaction.confirmed", redaction, space_id=None, scope=entry.scope)
-
-
-def _checksum(entries: Any) -> str:
-    return hashlib.sha256(json.dumps(entries, sort_keys=True).encode()).hexdigest()

@@ -17,7 +17,7 @@ from kb.redaction.markers import redacted
 from kb.redaction.rewriting import FILES_REMOVED, WITHDRAWN
 from kb.redaction.scanning import stored_bytes
 from kb.redaction.values import joined, strings_in
-from kb.templatetags.lorewell import counted
+from kb.texts import counted
 
 OUT_OF_REACH = (
     "Backups made before now. `lorewell restore --ledger` purges one as it is restored.",

@@ -1,13 +1,12 @@
 """What makes two proposals the same one. A fingerprint is a hash, so it keeps no text."""
 
-import hashlib
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 from kb.content import Content
+from kb.json_text import json_digest
 from kb.review.grounds import Grounds
 
 _CITATION = re.compile(r"^ {0,3}\[\^[^\]\s]{1,50}\]: *\[\[.*$|(?<=\S)\[\^\w{1,50}\]", re.MULTILINE)
@@ -60,4 +59,4 @@ def _lines(text: str) -> Counter[str]:
 
 
 def _digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+    return json_digest(parts)

@@ -11,8 +11,10 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 
 from kb.models import Revision, Via
+from kb.texts import counted
 
 register = template.Library()
+register.filter(counted)
 
 _TONES = {
     **dict.fromkeys(["accepted", "fixed", "supported", "done", "approved"], "good"),
@@ -65,10 +67,3 @@ def byline(change: Revision) -> str:
         Via.IMPORT.value: f"{person}’s import",
         Via.DREAM.value: "dreaming",
     }.get(change.via, person)
-
-
-@register.filter
-def counted(number: int, noun: str) -> str:
-    """`3|counted:"page"` gives "3 pages"; an irregular plural follows a comma."""
-    singular, _, plural = noun.partition(",")
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

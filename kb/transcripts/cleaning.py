@@ -6,15 +6,16 @@ import re
 from dataclasses import replace
 
 from kb.scrubbing.scrubber import Scrubber, marker_for
+from kb.texts import storable
 from kb.transcripts.steps import Kind, Run, Step
 
 LONGEST_TEXT = 200_000
 LONGEST_NAME = 1_000
 LONGEST_TITLE = 100
 MOST_PATHS = 200
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SHA256 = re.compile(r"[0-9a-f]{64}")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_UNKNOWN = "\ufffd"
 
 
 def digest(*parts: str) -> str:
@@ -40,9 +41,9 @@ class Cleaner:
         self.rules: list[str] = []
 
     def step(self, step: Step) -> Step:
-        text = self._scrubber.scrub(_storable(step.text))
+        text = self._scrubber.scrub(storable(step.text, instead=_UNKNOWN))
         self.rules += text.rules
-        arguments = _storable(step.arguments)
+        arguments = storable(step.arguments, instead=_UNKNOWN)
         # JSON's escapes can hide from a rule what it found in the readable form.
         for value, rule in zip(text.values, text.rules, strict=True):
             for is_ascii in (True, False):
@@ -80,7 +81,7 @@ class Cleaner:
         return text if _UUID.fullmatch(text) or self.name(text) == text else digest(text)
 
     def _scrubbed(self, text: str) -> str:
-        return self._scrubber.scrub(_storable(text)).text if text else ""
+        return self._scrubber.scrub(storable(text, instead=_UNKNOWN)).text if text else ""
 
 
 def title_from(text: str) -> str:
@@ -92,10 +93,6 @@ def title_from(text: str) -> str:
 
 def is_cut_from(title: str, text: str) -> bool:
     return bool(words := title.removesuffix("…")) and " ".join(text.split()).startswith(words)
-
-
-def _storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
 
 
 def _clipped(text: str) -> str:

@@ -32,6 +32,7 @@ from kb.models import (
     TranscriptStep,
     Verdict,
 )
+from kb.texts import letters_of
 from kb.transcripts.citing import address_of_span
 
 _LINK_ADDRESS = re.compile(r"\]\([^)]*\)|\[\[[^|\]]*\|")
@@ -136,11 +137,7 @@ def evidence_cards(actor: Actor, citations: Sequence[Citation]) -> dict[str, Evi
 def _lede(content: Content) -> str:
     """The description, unless it only repeats how the text opens."""
     opening = _LINK_ADDRESS.sub("", content.body[:700])
-    return "" if _letters(content.description) in _letters(opening) else content.description
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+    return "" if letters_of(content.description) in letters_of(opening) else content.description
 
 
 def _frontmatter(content: Content) -> list[tuple[str, str]]:

@@ -7,8 +7,8 @@ from django.template.defaultfilters import filesizeformat
 from config.database.schema import apply_pending_migrations, has_pending_migrations
 from kb.actions.accounts import operator
 from kb.backup.jobs import back_up_now
-from kb.compiling.phrases import counted
 from kb.management.base import OperatorCommand
+from kb.texts import counted
 
 
 class Command(OperatorCommand):

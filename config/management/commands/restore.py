@@ -5,8 +5,8 @@ from django.core.management.base import CommandParser
 
 from config.database.schema import migration_lock, prepare_server
 from config.database.session import open_database
-from kb.compiling.phrases import counted
 from kb.management.base import OperatorCommand
+from kb.texts import counted
 
 if TYPE_CHECKING:
     from kb.redaction.ledger import Ledger

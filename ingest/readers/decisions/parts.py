@@ -120,4 +120,4 @@ def _table_values(rows: list[list[str]]) -> Iterator[tuple[str, str]]:
     if is_header and len(rows) > 1:
         yield from zip(names, rows[-1], strict=False)
     elif len(names) == 2:
-        yield from ((prose.one_line(name.strip("*_: ")), value) for name, value in rows)
+        yield from ((prose.flattened(name.strip("*_: ")), value) for name, value in rows)

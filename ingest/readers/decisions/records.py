@@ -49,7 +49,7 @@ def read_record(page: Page) -> Record | None:
 
 
 def _recorded_status(page: Page, source: str) -> str:
-    lines = [prose.one_line(line) for line in prose.plain_lines(page.outline, source).split("\n")]
+    lines = [prose.flattened(line) for line in prose.plain_lines(page.outline, source).split("\n")]
     return prose.shorten("; ".join(filter(None, lines)), _MAX_RECORDED_STATUS)
 
 

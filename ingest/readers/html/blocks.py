@@ -16,7 +16,7 @@ from bs4.element import PageElement
 from ingest.readers.html.anchors import HEADINGS, Anchors
 from ingest.readers.html.code import preformatted
 from ingest.readers.html.embeds import EMBEDS, embed_runs, formula
-from ingest.readers.html.inline import Mark, Run, image, one_line, paragraph
+from ingest.readers.html.inline import Mark, Run, image, markdown_line, paragraph
 from ingest.readers.html.lists import Item, list_markdown, list_start, take_checkbox
 from ingest.readers.html.tables import Cell, cell_of, grid_of, table_markdown
 from ingest.readers.html.tree import (
@@ -209,7 +209,7 @@ class _Writer:
     def _heading(self, tag: Tag, marks: Marks) -> str:
         flow = self.flow(shown_children(tag), marks)
         runs = [Run(r.kind, r.text, tuple(m for m in r.marks if m != _BOLD)) for r in flow.runs()]
-        line = re.sub(r"(?<!\S)(?=#+$)", r"\\", one_line(runs))
+        line = re.sub(r"(?<!\S)(?=#+$)", r"\\", markdown_line(runs))
         return _joined(line and f"{'#' * int(tag.name[1])} {line}", *flow.finished_blocks())
 
     def _list(self, tag: Tag, marks: Marks, *, follows: str) -> str:
@@ -236,7 +236,7 @@ class _Writer:
 
     def _cell(self, tag: Tag, marks: Marks) -> Cell:
         flow = self.flow([tag], marks)
-        line = None if flow.finished_blocks() else one_line(flow.runs(), in_cell=True)
+        line = None if flow.finished_blocks() else markdown_line(flow.runs(), in_cell=True)
         return cell_of(tag, line=line, blocks=flow.markdown())
 
     def _details(self, tag: Tag, marks: Marks) -> str:

@@ -51,7 +51,7 @@ def paragraph(runs: Sequence[Run]) -> str:
     return "\n\n".join(stanzas)
 
 
-def one_line(runs: Sequence[Run], *, in_cell: bool = False) -> str:
+def markdown_line(runs: Sequence[Run], *, in_cell: bool = False) -> str:
     return ("<br>" if in_cell else " ").join(filter(None, _lines(runs, in_cell=in_cell)))
 
 

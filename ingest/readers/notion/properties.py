@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from urllib.parse import unquote
 
-from ingest.readers.html.inline import Mark, Run, one_line
+from ingest.readers.html.inline import Mark, Run, markdown_line
 from ingest.readers.html.tables import bar_table
 from ingest.readers.spreadsheets import cell_markdown
 
@@ -52,7 +52,7 @@ def value_markdown(
 
 
 def link_markdown(label: str, address: str) -> str:
-    return one_line([Run("text", label, (Mark("a", address),))], in_cell=True)
+    return markdown_line([Run("text", label, (Mark("a", address),))], in_cell=True)
 
 
 def properties_table(properties: Mapping[str, str], convert: Callable[[str], str]) -> str:

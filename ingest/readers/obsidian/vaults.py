@@ -14,7 +14,7 @@ from ingest.readers.obsidian.embeds import with_embeds
 from ingest.readers.obsidian.names import Names
 from ingest.readers.obsidian.properties import with_properties
 from ingest.readers.pages import MAX_LABELS, MAX_TAG
-from ingest.readers.prose import MAX_TITLE, one_line, shorten
+from ingest.readers.prose import MAX_TITLE, flattened, shorten
 from ingest.readers.repositories.sites import Site
 from ingest.readers.repositories.source_files import is_media
 from ingest.readers.repositories.tree import Tree
@@ -72,7 +72,7 @@ class _Vault:
         self.properties[path] = frontmatter.values
         name = posixpath.splitext(posixpath.basename(path))[0]
         if not (_NOT_A_TITLE.fullmatch(name) and is_readable(path) and rest.strip()):
-            self.site.titles[path] = shorten(one_line(name), MAX_TITLE)
+            self.site.titles[path] = shorten(flattened(name), MAX_TITLE)
         return None
 
     def _convert(self, path: str) -> TextFile:

@@ -107,4 +107,4 @@ def _identity(scope: Scope, section: Section) -> tuple[str, ...]:
     """A file's title is left out: copies are often headed with their own file's name."""
     where = scope.when if scope.placement == "search" else ",".join(sorted(scope.paths))
     headings = [heading.text.casefold() for heading in section.headings if not heading.is_title]
-    return (scope.placement, where, *headings, prose.one_line(section.body))
+    return (scope.placement, where, *headings, prose.flattened(section.body))

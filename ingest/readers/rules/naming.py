@@ -34,7 +34,7 @@ def _file_subject(path: str) -> str:
     if rule_folder_owner(path) or path.lower().endswith(".mdc"):
         file = PurePosixPath(path)
         name = file.parent.name if file.stem.lower() == "rule" else file.name.partition(".")[0]
-        words = prose.one_line(re.sub(r"^\d+|[-_]", " ", name))
+        words = prose.flattened(re.sub(r"^\d+|[-_]", " ", name))
         return words[:1].upper() + words[1:]
     return governed_folder(path)
 
@@ -67,7 +67,7 @@ def _opening(outline: Outline, section: Section) -> str:
     for block in section.blocks:
         if items := prose.list_items(outline, block, backticks=True):
             return prose.shorten(prose.join_items(items), _MAX_OPENING) or items[0]
-    return prose.shorten(prose.one_line(section.body[:1000]), _MAX_OPENING)
+    return prose.shorten(prose.flattened(section.body[:1000]), _MAX_OPENING)
 
 
 def _slug(text: str) -> str:

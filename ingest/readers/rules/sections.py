@@ -128,7 +128,7 @@ def _text(outline: Outline, start: int, end: int) -> str:
 
 def _with_definitions(body: str, definitions: dict[str, str]) -> str:
     """Reference links are defined once in a file, and each of its sections needs its own."""
-    labels = dict.fromkeys(prose.one_line(x).upper() for x in re.findall(r"\[([^\[\]]+)\]", body))
+    labels = dict.fromkeys(prose.flattened(x).upper() for x in re.findall(r"\[([^\[\]]+)\]", body))
     needed = [definitions[label] for label in labels if label in definitions]
     missing = [definition for definition in needed if definition.rstrip() not in body]
     return "\n\n".join([body, "\n".join(missing)]) if missing else body

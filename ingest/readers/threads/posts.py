@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from ingest.decoding import MAX_CHARACTERS
 from ingest.documents import Evidence, Stamp
-from ingest.readers.prose import MAX_TITLE, one_line, shorten
+from ingest.readers.prose import MAX_TITLE, flattened, shorten
 
 # The rest is room for what scrubbing adds.
 _PART = MAX_CHARACTERS * 9 // 10
@@ -37,7 +37,7 @@ def thread_evidence(
     is_restricted: bool = False,
 ) -> Iterator[Evidence]:
     """One item, unless the thread is too long for one. `path` has no suffix."""
-    title = shorten(one_line(title), MAX_TITLE - 20)
+    title = shorten(flattened(title), MAX_TITLE - 20)
     text = "\n\n".join(["\n".join([title, *facts]), *(post.shown for post in posts)]) + "\n"
     for number, start in enumerate(range(0, len(text), _PART), start=1):
         part = f" (part {number})" if start else ""

@@ -6,9 +6,10 @@ import shlex
 from typing import Any, NamedTuple
 
 from ingest.readers.threads.records import text_at, value_at
-from ingest.readers.transcripts.contents import storable
+from ingest.readers.transcripts.contents import kept_text
 from ingest.readers.transcripts.files import parse_or_keep
 from ingest.readers.transcripts.injected import without_injected
+from kb.json_text import text_or_json
 
 _TOOLS = {
     "shell": "bash shell powershell shell_command local_shell exec_command container.exec "
@@ -57,10 +58,10 @@ def form_of(tool: str) -> str:
 def _cleaned(value: Any) -> Any:
     """String by string, so that what is left is still JSON."""
     if isinstance(value, dict):
-        return {storable(key): _cleaned(inner) for key, inner in value.items()}
+        return {kept_text(key): _cleaned(inner) for key, inner in value.items()}
     if isinstance(value, list):
         return [_cleaned(inner) for inner in value]
-    return without_injected(storable(value)) if isinstance(value, str) else value
+    return without_injected(kept_text(value)) if isinstance(value, str) else value
 
 
 def _command_in(given: Any) -> str:
@@ -79,13 +80,9 @@ def _command_in(given: Any) -> str:
 
 def _readable(given: Any) -> str:
     if not isinstance(given, dict):
-        return "" if given is None else _shown(given)
-    shown = {name: _shown(value) for name, value in given.items()}
+        return "" if given is None else text_or_json(given)
+    shown = {name: text_or_json(value) for name, value in given.items()}
     return "\n".join(
         f"{name}:\n{value}" if "\n" in value else f"{name}: {value}"
         for name, value in shown.items()
     )
-
-
-def _shown(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

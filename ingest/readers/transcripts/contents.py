@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from ingest.readers.threads.records import text_at, value_at
+from kb.texts import mended
 from lorewell_client.media import HASHED, hash_of, without_data_urls
 from lorewell_client.private import without_private
 
@@ -43,11 +44,9 @@ def hashes_of(values: Any) -> tuple[str, ...]:
     )
 
 
-def storable(text: str) -> str:
-    """PostgreSQL takes neither NUL nor half of a surrogate pair."""
-    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    plain = whole.replace("\0", "").replace("\r\n", "\n")
-    return without_data_urls(without_private(plain))
+def kept_text(text: str) -> str:
+    """What a step may hold of a text in a log."""
+    return without_data_urls(without_private(mended(text).replace("\r\n", "\n")))
 
 
 def time_of(value: Any) -> datetime | None:

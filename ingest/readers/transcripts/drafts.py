@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from ingest.readers.transcripts.calls import describe_call, form_of
-from ingest.readers.transcripts.contents import Content, storable
+from ingest.readers.transcripts.contents import Content, kept_text
 from ingest.readers.transcripts.injected import is_our_tool, without_injected
 from ingest.readers.transcripts.speech import split_speech
 from kb.errors import InvalidInput
@@ -55,16 +55,16 @@ class Draft:
 
     def task(self, place: Place, content: Content) -> None:
         """A benchmark's task, which its harness follows with instructions of its own."""
-        task, *instructions = _INSTRUCTIONS.split(storable(content.text), maxsplit=1)
+        task, *instructions = _INSTRUCTIONS.split(kept_text(content.text), maxsplit=1)
         self.user(place, Content(task, content.media))
         self.context(place, "".join(instructions), "instructions")
 
     def say(self, place: Place, text: str, form: str = "message") -> None:
-        if text := without_injected(storable(text)).strip():
+        if text := without_injected(kept_text(text)).strip():
             self._add(place, Kind.AGENT, text, form)
 
     def context(self, place: Place, text: str, form: str) -> None:
-        if text := storable(text).strip():
+        if text := kept_text(text).strip():
             form = "injected" if without_injected(text) != text else form
             self._add(place, Kind.CONTEXT, text, form)
 
@@ -94,7 +94,7 @@ class Draft:
         """With no outcome given, the exit code decides. `tool` is for a result with no call."""
         call = self.call_of(call_id)
         tool = call.tool if call else _name(tool)
-        whole = storable(content.text)
+        whole = kept_text(content.text)
         text = "" if is_our_tool(tool) else without_injected(whole)
         self._add(
             place,
@@ -131,7 +131,7 @@ class Draft:
     def finish(self, key: str, **names: str) -> Run:
         steps = tuple(self.steps.values())
         first = next((step.text for step in steps if step.kind == Kind.PERSON and step.text), "")
-        names["title"] = storable(names.get("title", "")) or first
+        names["title"] = kept_text(names.get("title", "")) or first
         return Run(
             key=_name(key) or self.opening(),
             agent=self.agent,
@@ -141,12 +141,12 @@ class Draft:
             parent_key=_name(names.get("parent_key", "")),
             title=_title(names["title"]),
             model=_name(names.get("model", "")),
-            folder=storable(names.get("folder", "")),
+            folder=kept_text(names.get("folder", "")),
             branch=_name(names.get("branch", "")),
         )
 
     def _own_words(self, place: Place, text: str) -> str:
-        whole = storable(text)
+        whole = kept_text(text)
         if (own := without_injected(whole)) != whole:
             self._add(place, Kind.CONTEXT, whole.strip(), "injected")
         return own

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from kb.compiling import phrases
 from kb.compiling.approved import Page
 from kb.compiling.formats.nested import nested_output
 from kb.compiling.setting import Output, Setting
 from kb.compiling.sheets import Sheet
 from kb.compiling.source import Source
+from kb.texts import counted
 
 AGENTS_FILE = "AGENTS.md"
 
@@ -40,7 +40,7 @@ def warn_of_repeats(
         for path in _repeats(setting, sheet, target, name).values()
     )
     setting.warnings += [
-        f"{path} repeats {phrases.counted(count, 'rule')} of {ours}, and an agent loads both. "
+        f"{path} repeats {counted(count, 'rule')} of {ours}, and an agent loads both. "
         f"Delete the copies in {path}."
         for (ours, path), count in repeats.items()
     ]

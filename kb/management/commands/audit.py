@@ -11,10 +11,10 @@ from kb.audit.exporting import MEDIA_TYPES
 from kb.audit.filters import GROUPS, EventFilter, recorded_actions
 from kb.audit.wording import is_worded
 from kb.backup.drafts import written_whole
-from kb.compiling.phrases import counted
 from kb.errors import InvalidInput, NotFound
 from kb.management.base import OperatorCommand, existing_space
 from kb.models import User
+from kb.texts import counted
 
 
 class Command(OperatorCommand):

@@ -5,11 +5,11 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from kb.access import Actor
-from kb.compiling.phrases import counted
 from kb.doctor.examining import Remit
 from kb.doctor.jobs import examine
 from kb.jobs.running import run_now
 from kb.management.base import OperatorCommand
+from kb.texts import counted
 
 
 class Command(OperatorCommand):

@@ -5,11 +5,11 @@ from django.core.management.base import CommandParser
 from kb.access import Actor
 from kb.actions.exports import record_export
 from kb.compiling.checkout import Checkout
-from kb.compiling.phrases import counted
 from kb.exporting.files import Export
 from kb.exporting.folders import write_export
 from kb.exporting.manifest import VERSION
 from kb.management.base import OperatorCommand, existing_space
+from kb.texts import counted
 
 
 class Command(OperatorCommand):

@@ -10,7 +10,7 @@ from kb.errors import InvalidInput
 from kb.management.base import OperatorCommand, safe_for_terminal
 from kb.models import Attachment, Redaction, Source, User
 from kb.scrubbing.files import text_encoding
-from kb.templatetags.lorewell import counted
+from kb.texts import counted
 
 _LARGEST_FILE = 1_000_000
 _PLACES_LISTED = 50

@@ -18,7 +18,7 @@ from kb.mcp.drafts import LONGEST_TEXT, MOST_QUOTES, Quotation, quotes_in, tidie
 from kb.mcp.registry import tool
 from kb.mcp.wording import findings_of, page_line
 from kb.models import Artifact, Proposal, Role
-from kb.recall.items import one_line
+from kb.texts import clipped_line
 
 
 class Replacement(Arguments):
@@ -108,7 +108,7 @@ def _edit_at_once(caller: Caller, page: Artifact, asked: Edit, changes: dict[str
             artifact_id=page.pk,
             base_version=asked.version,
             changes=changes,
-            summary=one_line(asked.reason, LONGEST_SUMMARY),
+            summary=clipped_line(asked.reason, LONGEST_SUMMARY),
         )
     except EditConflict as conflict:
         raise InvalidInput(f"{conflict} Read it again, and edit that version.") from None

@@ -10,9 +10,10 @@ from kb.mcp.budgets import cost, listed, room_in
 from kb.mcp.callers import Caller
 from kb.mcp.registry import tool
 from kb.recall.finding import item_for
-from kb.recall.items import HEADER, Depth, one_line
+from kb.recall.items import HEADER, Depth
 from kb.recall.recalling import DEFAULT_BUDGET, recall
 from kb.search.query import find
+from kb.texts import clipped_line
 
 _LONGEST_SNIPPET = 200
 
@@ -66,7 +67,7 @@ def search_pages(caller: Caller, asked: Search) -> str:
         for hit in found.hits
     )
     lines = [
-        replace(item, description=one_line(item.description, _LONGEST_SNIPPET)).index_line()
+        replace(item, description=clipped_line(item.description, _LONGEST_SNIPPET)).index_line()
         for item in items
     ]
     return listed(lines, room_in(asked.budget)) or "No page matches. Try fewer or other words."
