@@ -1,9 +1,10 @@
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
-from config.database.managed import managed_server
+from config.database.session import open_database
 from tests.site import Site
 
 pytest_plugins = [
@@ -20,9 +21,11 @@ def pytest_make_parametrize_id(val, argname):
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings():
-    """pytest-django asks for this before it creates the test database, and only then."""
-    with managed_server():
+def django_db_setup(django_test_environment, django_db_blocker):
+    """The database of the tests' own home, made as any new site's is."""
+    with ExitStack() as stack:
+        with django_db_blocker.unblock():
+            stack.enter_context(open_database())
         yield
 
 

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import DatabaseError, connection, transaction
+from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 
 from config.database.safeguard import backing_up_first
 from config.errors import StartupError, first_line
+from kb.new_database import create_schema, is_new
 
 _EXTENSIONS = {"vector": "pgvector", "pg_trgm": "pg_trgm", "unaccent": "unaccent"}
 _MIGRATION_LOCK = int.from_bytes(b"lorewell")
@@ -33,8 +36,18 @@ def apply_pending_migrations() -> None:
             prepare_server()
             if sys.stderr.isatty():
                 print("Updating the database...", file=sys.stderr)
-            with backing_up_first():
-                call_command("migrate", interactive=False, verbosity=0, stdout=sys.stderr)
+            _migrate()
+
+
+def _migrate() -> None:
+    executor = MigrationExecutor(connection)
+    if is_new(executor):
+        with transaction.atomic():
+            create_schema(executor, _pending(executor))
+            emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
+    else:
+        with backing_up_first():
+            call_command("migrate", interactive=False, verbosity=0, stdout=sys.stderr)
 
 
 def prepare_server() -> None:
@@ -43,8 +56,12 @@ def prepare_server() -> None:
 
 
 def has_pending_migrations() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    return bool(_pending(MigrationExecutor(connection)))
+
+
+def _pending(executor: MigrationExecutor) -> list[Migration]:
+    plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    return [migration for migration, _ in plan]
 
 
 def _require_utf8() -> None:

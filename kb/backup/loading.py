@@ -14,6 +14,7 @@ from kb.backup.reading import Backup
 from kb.backup.schema import Migration, TableShape, first_column, quoted
 from kb.errors import InvalidInput
 from kb.jobs.progress import Listener
+from kb.new_database import create_schema, is_new
 
 # By these, what a newer version added is found too: going back to a backup undoes an upgrade.
 _OWN_PREFIXES = ("kb_", "ingest_", "dreaming_")
@@ -63,7 +64,9 @@ def migrate_to(targets: Sequence[Migration] | None = None) -> int:
     needed = {parent.key for one in wanted for parent in graph.node_map[one].parents}
     wanted = [one for one in wanted if one not in needed]
     plan = executor.migration_plan(wanted)
-    if plan:
+    if is_new(executor):
+        create_schema(executor, [migration for migration, _ in plan])
+    elif plan:
         executor.migrate(wanted, plan=plan)
     return len(plan)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from django.db import connection, models
@@ -51,6 +52,12 @@ def unknown_among(migrations: Collection[Migration]) -> list[Migration]:
 
 
 def shapes_after(migrations: Collection[Migration]) -> list[TableShape]:
+    return list(_shapes_after(frozenset(migrations)))
+
+
+@lru_cache(maxsize=4)
+def _shapes_after(migrations: frozenset[Migration]) -> list[TableShape]:
+    """Each call builds a class for every model, and one restore asks several times."""
     state = MigrationLoader(None).graph.make_state(sorted(migrations))
     metas = (model._meta for model in state.apps.get_models(include_auto_created=True))
     shapes = (_shape(meta) for meta in metas if meta.managed and not meta.proxy)

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,25 @@ from kb.redaction.requests import confirm_redaction, finish_now, preview_now
 from tests.backups import HANDBOOK, altered, back_up, everything, problems, quietly, restore, zipped
 
 pytestmark = pytest.mark.usefixtures("own_home")
+
+DEFINITIONS = """
+    WITH ours AS (SELECT * FROM pg_class WHERE relnamespace = 'public'::regnamespace)
+    SELECT concat_ws(' ', relname, relkind, relpersistence, reloptions, pg_get_indexdef(oid))
+    FROM ours
+    UNION SELECT concat_ws(' ', table_name, column_name, udt_name, character_maximum_length,
+        is_nullable, is_identity, column_default, generation_expression, collation_name)
+    FROM information_schema.columns WHERE table_schema = 'public'
+    UNION SELECT concat_ws(' ', relname, conname, pg_get_constraintdef(pg_constraint.oid))
+    FROM pg_constraint JOIN ours ON conrelid = ours.oid
+    UNION SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE NOT tgisinternal
+    UNION SELECT pg_get_functiondef(oid) FROM pg_proc WHERE proname ^@ 'kb_'
+"""
+
+
+def definitions():
+    """A restore builds each index again from its text, which moves casts and brackets about."""
+    texts = schema.first_column(connection, DEFINITIONS)
+    return {re.sub(r"::(character varying|text)(\[])?|[()]", "", text) for text in texts}
 
 
 @pytest.fixture
@@ -114,7 +134,11 @@ def test_work_that_was_under_way_is_not_left_stuck(transactional_db, space, tmp_
 
 
 def test_an_archive_of_the_first_format_restores_and_is_migrated(admin):
-    """The file was written from an early schema. It is never to be made again."""
+    """The file was written from an early schema. It is never to be made again.
+
+    Only here are migrations applied step by step, so their result is compared with a new database.
+    """
+    new_database = definitions()
     connection.check_constraints()
     connection.cursor().execute("CREATE TABLE kb_from_a_newer_version (); CREATE TABLE theirs ()")
 
@@ -126,6 +150,8 @@ def test_an_archive_of_the_first_format_restores_and_is_migrated(admin):
     assert "secret key differs" in warning
     tables = connection.introspection.table_names()
     assert ("theirs" in tables, "kb_from_a_newer_version" in tables) == (True, False)
+    connection.cursor().execute("DROP TABLE theirs")
+    assert definitions() == new_database
     pool = Artifact.objects.get(title="Pool")
     assert pool.head.citations.get().cited_revision.title == "Incident"
     assert Attachment.objects.get().file.read() == b"\0picture"
