@@ -1,8 +1,8 @@
 """Which embedding model to use, from the environment."""
 
-import os
 from typing import Any
 
+from config.environment import setting
 from config.errors import StartupError
 from config.home import cache_folder
 
@@ -10,19 +10,19 @@ _PROVIDERS = ("local", "openai", "off")
 
 
 def embedding_settings() -> dict[str, Any]:
-    provider = _setting("LOREWELL_EMBEDDINGS").lower() or "local"
+    provider = setting("LOREWELL_EMBEDDINGS").lower() or "local"
     if provider not in _PROVIDERS:
         raise StartupError(
             f"LOREWELL_EMBEDDINGS is {provider!r}; use one of {', '.join(_PROVIDERS)}."
         )
-    own_url = _setting("LOREWELL_EMBEDDINGS_BASE_URL")
+    own_url = setting("LOREWELL_EMBEDDINGS_BASE_URL")
     chosen = {
         "provider": provider,
-        "model": _setting("LOREWELL_EMBEDDINGS_MODEL"),
-        "base_url": own_url or _setting("LOREWELL_LLM_BASE_URL"),
+        "model": setting("LOREWELL_EMBEDDINGS_MODEL"),
+        "base_url": own_url or setting("LOREWELL_LLM_BASE_URL"),
         # The language model's key goes only to the language model's server.
-        "api_key": _setting("LOREWELL_EMBEDDINGS_API_KEY")
-        or ("" if own_url else _setting("LOREWELL_LLM_API_KEY")),
+        "api_key": setting("LOREWELL_EMBEDDINGS_API_KEY")
+        or ("" if own_url else setting("LOREWELL_LLM_API_KEY")),
         "cache": cache_folder() / "models",
     }
     if provider == "openai" and not (chosen["base_url"] and chosen["model"]):
@@ -31,7 +31,3 @@ def embedding_settings() -> dict[str, Any]:
             "LOREWELL_EMBEDDINGS_MODEL."
         )
     return chosen
-
-
-def _setting(name: str) -> str:
-    return os.environ.get(name, "").strip()

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from config.environment import setting, split_url
 from config.errors import StartupError
-from config.public_address import setting, split_url
 
 S3_SETTINGS = [
     f"LOREWELL_S3_{name}"

@@ -3,9 +3,8 @@
 import re
 from typing import Any
 
+from config.environment import listed, setting, split_url, whole_number
 from config.errors import StartupError
-from config.numbers import whole_number
-from config.public_address import setting, split_url
 
 _OPENAI = "https://api.openai.com/v1"
 
@@ -31,7 +30,7 @@ def language_model_settings() -> dict[str, Any]:
 
 def tested_models() -> list[str]:
     """Other models on the same server, with which rules are tested."""
-    return setting("LOREWELL_LLM_TESTED_MODELS").replace(",", " ").split()
+    return listed("LOREWELL_LLM_TESTED_MODELS")
 
 
 def language_model_price() -> float | None:

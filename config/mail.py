@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from config.environment import setting, split_url
 from config.errors import StartupError
-from config.public_address import public_hosts, setting, split_url
+from config.public_address import public_hosts
 
 _DEFAULT_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from config.environment import listed, setting, split_url
 from config.errors import StartupError
-from config.public_address import listed, setting, split_url
 
 _DISCOVERY_PATH = "/.well-known/openid-configuration"
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")

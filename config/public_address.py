@@ -1,29 +1,12 @@
 """How the site is reached from outside: its address, and the proxies in front of it."""
 
 import ipaddress
-import os
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult
 
+from config.environment import listed, setting, split_url
 from config.errors import StartupError
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-
-
-def setting(name: str) -> str:
-    return os.environ.get(name, "").strip()
-
-
-def listed(name: str) -> list[str]:
-    return setting(name).replace(",", " ").split()
-
-
-def split_url(text: str) -> SplitResult | None:
-    """None unless it has a host, and a port that is a number if it has one."""
-    try:
-        parts = urlsplit(text)
-        return parts if parts.hostname and parts.port != 0 and " " not in text else None
-    except ValueError:
-        return None
 
 
 def public_url() -> str:

@@ -7,15 +7,15 @@ from config.caches import PROCESS_CACHE, cache_settings
 from config.clusters import cluster_settings
 from config.database import connection_settings
 from config.embeddings import embedding_settings
+from config.environment import listed, whole_number
 from config.file_store import file_store
 from config.home import home_folder, secret_key
 from config.language_model import language_model_price, language_model_settings, tested_models
 from config.mail import mail_server
 from config.monitoring.logs import log_settings
 from config.monitoring.token import metrics_token
-from config.numbers import whole_number
 from config.oidc import allauth_providers, oidc_domains, oidc_issuer, oidc_name
-from config.public_address import listed, public_hosts, public_url, trusted_proxies
+from config.public_address import public_hosts, public_url, trusted_proxies
 
 django_stubs_ext.monkeypatch()
 

@@ -1,11 +1,11 @@
 """Django's settings for the database. Nothing here starts or contacts a server."""
 
-import os
 from typing import Any
 
 import dj_database_url
 
 from config.database.layout import DATABASE_NAME, PORT, ROLE, Layout
+from config.environment import setting
 from config.errors import StartupError
 from config.home import home_folder
 
@@ -21,7 +21,7 @@ _ENGINE = "django.db.backends.postgresql"
 
 
 def outside_url() -> str:
-    return os.environ.get("DATABASE_URL", "").strip()
+    return setting("DATABASE_URL")
 
 
 def connection_settings() -> dict[str, Any]:

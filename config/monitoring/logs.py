@@ -6,9 +6,8 @@ import logging.config
 from datetime import UTC, datetime
 from typing import Any
 
-from config.errors import StartupError
+from config.environment import one_of
 from config.monitoring.wording import errors_of, is_own, message_of
-from config.public_address import setting
 from kb.monitoring.context import logged_ids
 
 # What Lorewell's own calls may pass as `extra`.
@@ -16,8 +15,8 @@ _FIELDS = ("method", "route", "status", "duration_ms", "job", "kind", "attempt",
 
 
 def log_settings() -> dict[str, Any]:
-    style = _one_of("LOREWELL_LOG_FORMAT", "text", "json") or "text"
-    level = _one_of("LOREWELL_LOG_LEVEL", "info", "warning", "error")
+    style = one_of("LOREWELL_LOG_FORMAT", "text", "json") or "text"
+    level = one_of("LOREWELL_LOG_LEVEL", "info", "warning", "error")
     level = (level or ("info" if style == "json" else "warning")).upper()
     return {
         "version": 1,
@@ -68,10 +67,3 @@ class TextFormatter(logging.Formatter):
 def _fields_of(record: logging.LogRecord) -> dict[str, Any]:
     given = vars(record) if is_own(record) else {}
     return {**logged_ids(), **{name: given[name] for name in _FIELDS if name in given}}
-
-
-def _one_of(name: str, *choices: str) -> str:
-    chosen = setting(name).lower()
-    if chosen and chosen not in choices:
-        raise StartupError(f"{name} must be {', '.join(choices[:-1])} or {choices[-1]}.")
-    return chosen

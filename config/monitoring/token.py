@@ -1,5 +1,5 @@
+from config.environment import setting
 from config.errors import StartupError
-from config.public_address import setting
 
 _SHORTEST = 16
 
