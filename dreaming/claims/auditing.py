@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
-from dreaming import records, scores
+from dreaming import records
 from dreaming.attention import most_urgent_first
 from dreaming.claims.assessing import Assessment, Dispute, assess
 from dreaming.claims.disputes import open_disputes, passage_of, raise_dispute
@@ -25,6 +25,7 @@ from kb.actions.writing import lock_space
 from kb.errors import InvalidInput
 from kb.linking.overruling import OVERRULED
 from kb.models import Artifact, Citation, Contradiction, JudgedBy, Revision, Verdict, Via
+from kb.review import scores
 from kb.review.outcomes import LIVE
 
 MOST_PAGES = 500

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import F, Max, Min, Q, QuerySet
 from django.utils import timezone
 
-from dreaming import records, scores
+from dreaming import records
 from dreaming.agreement.finding import Agreement
 from dreaming.agreement.passages import keys_in_text
 from dreaming.attention import most_urgent_first
@@ -23,6 +23,7 @@ from kb.linking.quoting import link_to
 from kb.linking.unverified import unverified_claims
 from kb.markup.quotes import find_quote
 from kb.models import Artifact, Proposal, Snapshot, Status, Via
+from kb.review import scores
 from kb.review.outcomes import LIVE
 from kb.search.query import Hit, Method, search
 

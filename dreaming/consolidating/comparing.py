@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from dreaming import records, scores
+from dreaming import records
 from dreaming.attention import most_urgent_first
 from dreaming.consolidating import chores
 from dreaming.consolidating.conflicts import raise_conflicts
@@ -25,6 +25,7 @@ from dreaming.consolidating.sketches import sketch_of, unsketched
 from dreaming.dream import Dream
 from dreaming.models import Chore, Sketch
 from kb.models import Artifact, SearchEntry, Space, Via
+from kb.review import scores
 
 PAGES_PER_DREAM = 2_000
 # These rest on the text of both their pages.

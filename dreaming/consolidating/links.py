@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from urllib.parse import quote
 
-from dreaming import scores
 from dreaming.consolidating import chores
 from dreaming.consolidating.drafts import Draft, named
 from dreaming.consolidating.link_targets import Repair, Targets, doubtful_links
@@ -23,6 +22,7 @@ from kb.markup.wikilinks import (
     wikilink_to,
 )
 from kb.models import Artifact, Space
+from kb.review import scores
 from kb.review.grounds import Ground, Grounds
 
 _MOST_NAMED = 3

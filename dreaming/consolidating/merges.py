@@ -5,7 +5,6 @@ from dataclasses import replace
 from django.db.models import Q
 from django.utils.text import Truncator
 
-from dreaming import scores
 from dreaming.consolidating import chores
 from dreaming.consolidating.disagreeing import says_no_more
 from dreaming.consolidating.drafts import Draft, evidence_from, named
@@ -19,6 +18,7 @@ from dreaming.models import Chore
 from kb.actions.proposals import MOST_MERGED
 from kb.content import Content
 from kb.models import Artifact, Citation, Conflict, Proposal, Space, Status
+from kb.review import scores
 from kb.review.grounds import Ground, Grounds
 
 _LONGEST_PASSAGE = 300

@@ -24,14 +24,13 @@ from kb.actions.dream_limits import QueueFull
 from kb.actions.transcripts import mark_read
 from kb.errors import LorewellError
 from kb.models import Artifact, Status, Transcript
+from kb.review import scores
 from kb.search.terms import bare_words
 from kb.transcripts.reading import unread_transcripts
 from kb.transcripts.steps import Kind
 
 FEWEST_RUNS = 3
 MOST_WAITING_EPISODES = 5
-# Below any lesson's, which would take their place in a full queue.
-EPISODE_SCORE, SKILL_SCORE = 0.2, 0.45
 LONGEST_PAUSE = timedelta(days=14)
 _MOST_SITTINGS, _MOST_COMPARED, _MOST_PERFORMANCES = 12, 6, 20
 
@@ -125,9 +124,9 @@ def _draft_episode(dream: Dream, topic: Topic) -> None:
     if (content := episode_of(sittings)) is None:
         return
     if page:
-        update_page(dream, page, content, EPISODE_SCORE)
+        update_page(dream, page, content, scores.EPISODE)
     else:
-        draft_page(dream, [topic], content, EPISODE_SCORE)
+        draft_page(dream, [topic], content, scores.EPISODE)
 
 
 def _performances(transcript: Transcript) -> list[Performance]:
@@ -157,7 +156,7 @@ def _draft_skill(
     topics = list(_topics(dream, Topic.Kind.PROCEDURE).filter(key__in=shared))
     # A longer or shorter form of it may have had its page.
     if all(map(may_draft, topics)):
-        draft_page(dream, topics, skill_of(performances, shapes), SKILL_SCORE)
+        draft_page(dream, topics, skill_of(performances, shapes), scores.SKILL)
 
 
 def _firsts(

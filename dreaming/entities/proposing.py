@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from dreaming import scores
 from dreaming.dream import Dream
 from dreaming.entities.doubts import doubts_among
 from dreaming.entities.names import key_for
@@ -12,6 +11,7 @@ from kb.actions.dream_limits import MOST_OPEN
 from kb.actions.proposals import propose
 from kb.errors import LorewellError
 from kb.models import Artifact, Citation, Proposal, Verdict, Via
+from kb.review import scores
 from kb.review.fingerprints import of_merge
 
 # Half of dreaming's places in the queue are left for proposals that matter more.

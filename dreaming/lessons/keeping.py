@@ -6,7 +6,6 @@ from typing import Literal
 
 from django.db import transaction
 
-from dreaming import scores
 from dreaming.lessons.checks import checked_transcripts
 from dreaming.lessons.draft import Draft
 from dreaming.lessons.meaning import Meaning
@@ -21,6 +20,7 @@ from kb.content import Content
 from kb.contracts.definitions import contract_for
 from kb.errors import InvalidInput
 from kb.models import Artifact, Proposal, Role, Space, Status, Transcript, Via
+from kb.review import scores
 
 # More runs than this tell a reviewer nothing new.
 MOST_SUPPORT = 10

@@ -7,7 +7,6 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Count, F, Max, Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Coalesce, Concat
 
-from dreaming import scores
 from dreaming.attention import most_urgent_first
 from dreaming.digests import digest
 from dreaming.dream import Dream
@@ -25,6 +24,7 @@ from dreaming.records import leave
 from kb.actions.dream_limits import has_room
 from kb.errors import InvalidInput, NotFound
 from kb.models import Artifact, Contradiction, Snapshot, Space
+from kb.review import scores
 from kb.review.outcomes import LIVE
 from kb.transcripts.reading import unread_transcripts
 

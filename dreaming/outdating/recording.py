@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import QuerySet
 
-from dreaming import scores
 from dreaming.dream import Dream
 from dreaming.outdating.findings import Cleared, Examined, Finding, fix_for
 from dreaming.outdating.statements import Statement
@@ -15,6 +14,7 @@ from kb.actions.contradictions import Fix, lapse_contradiction, record_contradic
 from kb.actions.dream_limits import has_room
 from kb.contradictions.places import place_of
 from kb.models import Contradiction, Disproof, Proposal
+from kb.review import scores
 
 # Such a fix was never decided, so it may be offered again.
 UNOFFERED = (Proposal.State.DISPLACED, Proposal.State.LAPSED)

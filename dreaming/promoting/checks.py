@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from django.db import transaction
 
-from dreaming import scores
 from dreaming.dream import Dream
 from dreaming.lessons.page import escaped
 from dreaming.models import Checkpoint
@@ -19,6 +18,7 @@ from kb.compiling.background import split_background
 from kb.content import Content
 from kb.cues.effects import Effects
 from kb.models import Transcript, TranscriptStep
+from kb.review import scores
 from kb.review.grounds import Ground
 from kb.texts import clipped_line
 from kb.transcripts.failures import answered_calls, error_in

@@ -8,13 +8,13 @@ from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from dreaming import scores
 from dreaming.dream import Dream
 from dreaming.promoting.memories import Memory, feedback_in
 from dreaming.promoting.moves import Move
 from kb.compiling.background import split_background
 from kb.contracts.definitions import kinds_outside_library
 from kb.models import Contradiction, Feedback, Link, Proposal, Status
+from kb.review import scores
 from kb.review.grounds import Ground
 from kb.review.outcomes import LIVE
 

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from django.db.models import Count
 
-from dreaming import scores
 from dreaming.dream import Dream
 from dreaming.promoting.memories import Memory
 from dreaming.promoting.moves import WINDOW_DAYS, Move, window_start
@@ -18,6 +17,7 @@ from kb.cues.cue import Strength
 from kb.cues.effects import Effects
 from kb.markup.sentences import sentences
 from kb.models import Firing, Proposal, Use
+from kb.review import scores
 from kb.review.grounds import Ground
 from kb.texts import counted
 

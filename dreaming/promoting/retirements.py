@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from django.db.models import Q
 
-from dreaming import scores
 from dreaming.promoting.memories import Memory
 from dreaming.promoting.moves import WINDOW_DAYS, Move
 from kb.cues.cue import Strength
 from kb.cues.effects import Effects
 from kb.models import Citation, Link, Space, Via
+from kb.review import scores
 from kb.review.grounds import Ground
 from kb.review.outcomes import LIVE
 

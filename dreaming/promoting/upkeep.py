@@ -8,7 +8,7 @@ from contextlib import suppress
 from django.db.models import Count, F, Max, Q, Sum
 from django.utils import timezone
 
-from dreaming import records, scores
+from dreaming import records
 from dreaming.checkpoints import Fingerprint
 from dreaming.dream import Dream
 from dreaming.promoting import retirements
@@ -25,6 +25,7 @@ from kb.actions.proposals import propose
 from kb.cues.effects import Effects, effects_by_cue
 from kb.errors import InvalidInput, NotFound
 from kb.models import Contradiction, Firing, Pin, Proposal, Status, Use, Via
+from kb.review import scores
 from kb.review.grounds import Grounds
 
 logger = logging.getLogger(__name__)

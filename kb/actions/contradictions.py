@@ -33,13 +33,12 @@ from kb.models import (
     TranscriptStep,
     Via,
 )
+from kb.review import scores
 from kb.review.outcomes import LIVE, Outcome
 from kb.transcripts.steps import Kind
 
 Grounds, State = Contradiction.Grounds, Contradiction.State
 RUNS_THAT_PROVE = 2
-# In the review queue. A suspended page is missed by agents until its fix is decided.
-_PROVED_SCORE, _SCORE, _OPINION_SCORE = 1.0, 0.93, 0.9
 
 
 @dataclass(frozen=True)
@@ -219,7 +218,6 @@ def _suspend(actor: Actor, row: Contradiction, grounds: Contradiction.Grounds) -
 
 
 def _propose_fix(actor: Actor, row: Contradiction, fix: Fix, against: Sequence[Against]) -> None:
-    is_opinion = row.grounds == Grounds.MODEL
     operation = Proposal.Operation.EDIT if fix.changes else Proposal.Operation.RETIRE
     try:
         with transaction.atomic():
@@ -233,7 +231,7 @@ def _propose_fix(actor: Actor, row: Contradiction, fix: Fix, against: Sequence[A
                 changes=fix.changes,
                 reason=fix.reason[:LONGEST_DESCRIPTION],
                 evidence=[_as_evidence(one) for one in against if _is_current(one)],
-                score=_PROVED_SCORE if row.is_proved else _OPINION_SCORE if is_opinion else _SCORE,
+                score=_score_of(row),
             )
             if Outcome(proposal, proposal.artifact).content is None:
                 raise InvalidInput("An edit that waits for approval has changed the same place.")
@@ -244,6 +242,12 @@ def _propose_fix(actor: Actor, row: Contradiction, fix: Fix, against: Sequence[A
     except InvalidInput:
         # The queue is full, or a person has turned this fix down. The flag stands without it.
         return
+
+
+def _score_of(row: Contradiction) -> float:
+    if row.is_proved:
+        return scores.PROVED_FIX
+    return scores.MODELS_FIX if row.grounds == Grounds.MODEL else scores.UNPROVED_FIX
 
 
 def _is_current(against: Against) -> bool:
