@@ -27,10 +27,13 @@ def run_passes(job: Job, progress: Progress, passes: Sequence[Pass]) -> None:
     """Raises the first pass's error, if any had one, once all have run."""
     # An attempt that follows a failure or a pause adds to the cost of the earlier ones.
     records = {record.name: record for record in records_of(job)}
+    # Cleared once, since a pass may be listed twice and either run may fail.
+    for record in records.values():
+        record.error = ""
     errors: list[Exception] = []
     for run_pass in passes:
         record = records.setdefault(run_pass.__name__, PassRecord(run_pass.__name__))
-        record.error, record.left = "", {}
+        record.left = {}
         try:
             with recording(record), _timing(record), _counting_calls(job, record):
                 run_pass(Dream(job, progress))

@@ -59,6 +59,22 @@ def test_a_worker_tries_again_and_then_shows_it_as_partly_failed(passes, editor,
     assert "<b>Stumble</b> stopped with" in browse(editor).get(report.url).text
 
 
+def test_a_pass_that_runs_twice_keeps_its_error_until_the_next_attempt(passes, editor, space):
+    errors = [ValueError()]
+
+    def stumble_once(dream):
+        if errors:
+            raise errors.pop()
+
+    passes(stumble_once, stumble_once)
+    job = request_dream(actor=editor, space=space)
+
+    run_triggered(job.pk)
+    assert report_of(editor, job.pk).failures == [("Stumble once", "ValueError")]
+    run_triggered(job.pk)
+    assert report_of(editor, job.pk).failures == []
+
+
 def test_cancelling_stops_every_pass(passes, dream):
     def cancel(dream):
         raise Cancelled
