@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from dreaming.dream import Dream
-from dreaming.running import run_passes
+from dreaming.running import Pass, run_passes
 from kb.access import Actor, require_role
 from kb.jobs.progress import Listener, Progress
 from kb.jobs.queue import request_job
@@ -18,16 +17,24 @@ def request_dream(*, actor: Actor, space: Space) -> Job:
     return request_job(kind="dream", space=space, requested_by=actor.user, unless_queued=True)
 
 
-def dream_now(*, actor: Actor, space: Space, listener: Listener | None = None) -> Job:
+def dream_now(
+    *,
+    actor: Actor,
+    space: Space,
+    listener: Listener | None = None,
+    on_start: Callable[[Job], None] | None = None,
+) -> Job:
     require_role(actor, space.pk, Role.EDITOR, "start a dream")
-    return run_now(kind="dream", space=space, requested_by=actor.user, listener=listener)
+    return run_now(
+        kind="dream", space=space, requested_by=actor.user, listener=listener, on_start=on_start
+    )
 
 
 def dream_after_import(*, space: Space, **signal: Any) -> None:
     request_job(kind="dream", space=space, unless_queued=True)
 
 
-def passes() -> list[Callable[[Dream], None]]:
+def passes() -> list[Pass]:
     # Imported late, since every command loads this module and the lexicon brings NumPy with it.
     from dreaming.claims.auditing import audit_claims
     from dreaming.consolidating.upkeep import consolidate

@@ -1,5 +1,5 @@
 import logging
-import traceback
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from datetime import timedelta
 
@@ -52,10 +52,12 @@ def run_now(
     requested_by: User | None = None,
     listener: Listener | None = None,
     work: Work | None = None,
+    on_start: Callable[[Job], None] | None = None,
 ) -> Job:
     """Run a job in this process, once the space is free. A failure is recorded and raised.
 
-    Without `work` of its own, it takes the place of a queued job of its kind.
+    Without `work` of its own, it takes the place of a queued job of its kind. `on_start` is
+    given the job, for a caller that needs it after a failure too.
     """
     job = Job(kind=kind, space=space)
     with ExitStack() as leaving:
@@ -66,6 +68,8 @@ def run_now(
         job.in_foreground, job.requested_by = True, requested_by or job.requested_by
         _start(job)
         try:
+            if on_start:
+                on_start(job)
             _work_through_pauses(job, work or JOB_KINDS[kind].work, Progress(job, listener))
         except BaseException as error:
             if is_lock_lost() and not is_inside_a_job():
@@ -130,9 +134,7 @@ def _attempt_in_worker(job: Job) -> None:
         give_up(job, error)
     except Exception as error:
         stop_if_lock_lost()
-        # The message could quote a page, so only the frames are logged.
-        frames = "".join(traceback.format_tb(error.__traceback__))
-        logger.error("Job %s raised %s\n%s", job.pk, type(error).__name__, frames)
+        logger.exception("Job %s raised %s", job.pk, type(error).__name__)
         _try_again(job, kind, error)
     else:
         _finish(job, Job.State.DONE)

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.utils import timezone
 
 from dreaming.jobs import dream_now
 from dreaming.records import records_of
@@ -69,12 +68,16 @@ class Command(OperatorCommand):
 
     def _dream(self, actor: Actor, space: Space) -> Job:
         """One whose pass failed still has a report."""
-        began = timezone.now()
+        started: list[Job] = []
         try:
-            return dream_now(actor=actor, space=space, listener=self.show_progress)
+            dream_now(
+                actor=actor, space=space, listener=self.show_progress, on_start=started.append
+            )
         except Exception:
-            own = space.jobs.filter(kind="dream", in_foreground=True, started_at__gte=began)
-            job = own.filter(state=Job.State.FAILED).order_by("started_at").last()
-            if job is None or not any(record.error for record in records_of(job)):
+            if not any(map(_has_failed_pass, started)):
                 raise
-            return job
+        return started[0]
+
+
+def _has_failed_pass(job: Job) -> bool:
+    return job.state == Job.State.FAILED and any(record.error for record in records_of(job))

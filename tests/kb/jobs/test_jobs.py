@@ -7,6 +7,7 @@ from django.db import DatabaseError, OperationalError, connection, connections, 
 from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 
+from config.monitoring.logs import TextFormatter
 from kb.actions.changesets import open_changeset, undo_changeset
 from kb.embeddings.waking import queue_a_turn
 from kb.errors import InvalidInput, Unavailable
@@ -80,7 +81,8 @@ def test_progress_reaches_the_row(queue):
     assert Job.objects.values_list("stage", "done", "total").get(pk=job.pk) == ("Reading", 3, 3)
 
 
-def test_a_poison_job_stops_and_quotes_nothing(queue, caplog):
+def test_a_poison_job_stops_and_quotes_nothing(queue, caplog, monkeypatch):
+    monkeypatch.setattr(caplog.handler, "formatter", TextFormatter())
     told = []
     job = queue(raising(ValueError(PAGE_TEXT)), on_failure=lambda job, why: told.append(why))
     drain()
