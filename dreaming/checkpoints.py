@@ -15,7 +15,7 @@ class Fingerprint:
 
     def __init__(self, dream: Dream, pass_name: str, settings: object) -> None:
         """`settings` is JSON for all else that the pass depends on."""
-        self._pages = Artifact.objects.visible_to(dream.reader).filter(space=dream.space)
+        self._pages = dream.pages
         self._checkpoint: dict[str, Any] = {"space": dream.space, "pass_name": pass_name}
         generated = self._pages.filter(origin=Via.DREAM)
         amended = Revision.objects.filter(artifact__in=generated).exclude(via=Via.DREAM).count()

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from kb.access import Actor
 from kb.actions.changesets import open_changeset
 from kb.jobs.progress import Progress
-from kb.models import ChangeSet, Job, Space
+from kb.models import Artifact, ChangeSet, Job, Space
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class Dream:
     @property
     def reader(self) -> Actor:
         return Actor.dreaming(self.space)
+
+    @property
+    def pages(self) -> QuerySet[Artifact]:
+        return Artifact.objects.visible_to(self.reader).filter(space=self.space)
 
     def writer(self) -> Actor:
         """Opens the change set on first use, so that a dream with nothing to write leaves none.

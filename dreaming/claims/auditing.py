@@ -36,7 +36,7 @@ logger = logging.getLogger(__name__)
 
 
 def audit_claims(dream: Dream) -> None:
-    pages = Artifact.objects.visible_to(dream.reader).filter(space=dream.space)
+    pages = dream.pages
     due = pages.filter(pk__in=_due(dream).values("artifact"))
     ids = list(most_urgent_first(due).values_list("pk", flat=True))
     taken = ids if dream.is_thorough else ids[:MOST_PAGES]

@@ -41,7 +41,7 @@ class _Support(NamedTuple):
 
 def offer_citations(dream: Dream) -> None:
     started = timezone.now()
-    pages = Artifact.objects.visible_to(dream.reader).filter(space=dream.space)
+    pages = dream.pages
     written = pages.filter(Q(origin=Via.AGENT) | Q(head__via=Via.AGENT), status__in=LIVE)
     if not written.exists():
         return

@@ -21,9 +21,9 @@ from dreaming.lessons.learning import story_of
 from dreaming.lessons.story import own_words
 from dreaming.models import Topic
 from kb.actions.dream_limits import QueueFull
-from kb.actions.transcripts import mark_read
+from kb.actions.transcripts import hold_transcript, mark_read
 from kb.errors import LorewellError
-from kb.models import Artifact, Status, Transcript
+from kb.models import Status, Transcript
 from kb.review import scores
 from kb.search.terms import bare_words
 from kb.transcripts.reading import unread_transcripts
@@ -61,7 +61,7 @@ def _file(
         topics = topics_of(dream, transcript)
         records.count("transcript read,transcripts read")
         with transaction.atomic():
-            if Transcript.objects.filter(pk=transcript.pk).select_for_update(no_key=True).first():
+            if hold_transcript(transcript):
                 for topic in topics:
                     topic.is_due = True
                     topic.save()
@@ -117,7 +117,7 @@ def _draft_episode(dream: Dream, topic: Topic) -> None:
     page = topic.page if topic.page and may_update(topic.page) else None
     if sum(one.call_count for one in runs) < FEWEST_CALLS or not (page or may_draft(topic)):
         return
-    waiting = _pages(dream).filter(kind="episode", origin="dream", status=Status.CANDIDATE)
+    waiting = dream.pages.filter(kind="episode", origin="dream", status=Status.CANDIDATE)
     if page is None and waiting.count() >= MOST_WAITING_EPISODES:
         raise QueueFull
     sittings = [Sitting(story_of(r), r.branch, r.succeeded, _start(r).date()) for r in runs]
@@ -168,9 +168,5 @@ def _firsts(
 
 def _is_written_down(dream: Dream, shapes: list[str]) -> bool:
     has_all = Q(*(Q(body__contains=word) for shape in shapes for word in shape.split()))
-    pages = _pages(dream).filter(has_all, status=Status.ACCEPTED).exclude(kind="episode")
+    pages = dream.pages.filter(has_all, status=Status.ACCEPTED).exclude(kind="episode")
     return pages.exists()
-
-
-def _pages(dream: Dream) -> QuerySet[Artifact]:
-    return Artifact.objects.visible_to(dream.reader).filter(space=dream.space)

@@ -21,7 +21,7 @@ from dreaming.models import Sighting
 from dreaming.outdating.answered import corrects_a_page
 from kb.actions.artifacts import EditConflict
 from kb.actions.dream_limits import QueueFull
-from kb.actions.transcripts import mark_read
+from kb.actions.transcripts import hold_transcript, mark_read
 from kb.content import Content
 from kb.errors import LorewellError
 from kb.models import Transcript, TranscriptStep
@@ -76,7 +76,7 @@ def story_of(transcript: Transcript) -> Story:
 def _read(transcript: Transcript, meaning: Meaning) -> None:
     drafts = drafts_in(story_of(transcript), meaning, after=read_through(transcript, PASS_NAME))
     with transaction.atomic():
-        if not Transcript.objects.filter(pk=transcript.pk).select_for_update(no_key=True).first():
+        if not hold_transcript(transcript):
             return
         rows = Sighting.objects.filter(transcript=transcript)
         settled = set(rows.filter(draft__isnull=True).values_list("step", flat=True))

@@ -57,12 +57,10 @@ def content_of(draft: Draft, folders: Folders) -> Content:
 
 def supported(content: Content, repeat: Draft, folders: Folders) -> Content:
     """A person may have rewritten the page, so this adds to its end and needs nothing of it."""
-    runs = support_of(content) + 1
-    body = _SEEN.sub(f"Seen in {runs} runs.", content.body, count=1)
+    content = with_support(content, support_of(content) + 1)
     again = replace(repeat.primary, says=f"In another run: {repeat.primary.says.lower()}")
     others = [one for one in repeat.cited if one.transcript_id != again.transcript_id][:1]
-    body = _with_quotations(body, (again, *others), folders)
-    return replace(content, body=body, fields={**content.fields, "support": runs})
+    return replace(content, body=_with_quotations(content.body, (again, *others), folders))
 
 
 def with_support(content: Content, runs: int) -> Content:

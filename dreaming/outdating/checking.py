@@ -61,8 +61,7 @@ def check_newer_evidence(dream: Dream) -> None:
 
 
 def checked_pages(dream: Dream) -> QuerySet[Artifact]:
-    pages = Artifact.objects.visible_to(dream.reader).filter(space=dream.space)
-    return pages.filter(kind__in=KINDS, status__in=LIVE)
+    return dream.pages.filter(kind__in=KINDS, status__in=LIVE)
 
 
 def pages_with(pages: QuerySet[Artifact], words: Collection[str]) -> QuerySet[Artifact]:

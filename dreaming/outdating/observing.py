@@ -11,7 +11,7 @@ from dreaming.outdating.breakages import breakages_in, commands_in
 from dreaming.outdating.clues import clue_word, number_of
 from dreaming.outdating.installed import versions_shown
 from dreaming.outdating.moves import moves_in
-from kb.actions.transcripts import mark_read
+from kb.actions.transcripts import hold_transcript, mark_read
 from kb.models import Transcript
 from kb.transcripts.reading import steps_of
 
@@ -41,7 +41,7 @@ def observe(transcript: Transcript) -> set[str]:
     }
     kept = list(latest.values())[-MOST_FROM_ONE_RUN:]
     with transaction.atomic():
-        if not Transcript.objects.filter(pk=transcript.pk).select_for_update(no_key=True).first():
+        if not hold_transcript(transcript):
             return set()
         ids = dict(transcript.steps.values_list("number", "pk"))
         Observation.objects.filter(transcript=transcript).delete()

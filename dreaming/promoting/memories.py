@@ -75,7 +75,7 @@ def _live_pages(dream: Dream) -> QuerySet[Any]:
     is_by_machines = Q(origin__in=[Via.AGENT, Via.DREAM]) & ~Q(
         Exists(by_people.filter(~Exists(accepted_as_proposed)))
     )
-    pages = Artifact.objects.visible_to(dream.reader).filter(space=dream.space, status__in=LIVE)
+    pages = dream.pages.filter(status__in=LIVE)
     return (
         pages.exclude(kind__in=kinds_outside_library())
         .annotate(is_by_machines=is_by_machines, opening=Left("body", _OPENING))

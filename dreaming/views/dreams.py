@@ -6,8 +6,9 @@ from dreaming.jobs import request_dream
 from dreaming.reports.reading import dreams_for, reports_of
 from kb.access import Actor, get_space
 from kb.models import Job
-from kb.views.base import is_htmx, paged, render_in_space, screen
+from kb.views.base import paged, render_in_space, screen
 from kb.views.jobs import job_progress
+from kb.views.requests import is_htmx
 
 
 @screen

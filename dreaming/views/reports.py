@@ -11,8 +11,9 @@ from kb.access import Actor
 from kb.actions.changesets import undo_changeset
 from kb.errors import InvalidInput
 from kb.texts import counted
-from kb.views.base import is_htmx, paged, render_in_space, screen
+from kb.views.base import paged, render_in_space, screen
 from kb.views.jobs import job_progress
+from kb.views.requests import is_htmx
 
 _SHOWN_OF_EACH = 8
 _ENTRIES_PER_PAGE = 25

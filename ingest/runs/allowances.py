@@ -6,10 +6,9 @@ from django.db.models import QuerySet
 
 from ingest.models import AllowedAddress
 from ingest.origins.reach import Reach, allowance
-from kb.access import Actor, get_visible
+from kb.access import Actor, get_visible, require_site_admin
 from kb.actions.audit import record_event
 from kb.content import one_line
-from kb.errors import NotAllowed
 
 _LONGEST_ENTRY = 500
 
@@ -21,8 +20,7 @@ def visitors_reach() -> Reach:
 
 
 def allowed_addresses(actor: Actor) -> QuerySet[AllowedAddress]:
-    if not actor.is_site_admin:
-        raise NotAllowed("Only a site admin can choose what imports may reach.")
+    require_site_admin(actor, "choose what imports may reach")
     return AllowedAddress.objects.order_by("entry")
 
 

@@ -16,8 +16,9 @@ from ingest.views.standing import may_undo, standing_of
 from kb.access import Actor
 from kb.markup.render import Surroundings, render
 from kb.models import Role
-from kb.views.base import is_htmx, render_in_space, screen
+from kb.views.base import render_in_space, screen
 from kb.views.jobs import job_progress
+from kb.views.requests import is_htmx
 
 
 @screen

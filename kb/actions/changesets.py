@@ -36,7 +36,8 @@ from kb.models import (
 )
 from kb.tree import ancestors_of
 
-# Sent with `changeset`, inside the transaction that undoes it, once its pages are back.
+# For the apps that kb cannot import. Sent with `changeset`, inside the transaction that undoes it,
+# once its pages and kb's own rows are back.
 changeset_undone = Signal()
 
 
@@ -83,11 +84,7 @@ def undo_changeset(*, actor: Actor, changeset_id: str) -> Undone:
     for parent in _parents_outside_the_tree(original.space):
         lift_children(actor.within(undone.changeset), parent)
     original.changes.filter(artifact__in=undone.kept).update(later_edit_kept=True)
-    _reopen_decisions(original, undone.kept)
-    original.proposals.filter(state=Proposal.State.OPEN).update(state=Proposal.State.WITHDRAWN)
-    undo_contradictions(actor.within(undone.changeset), original)
-    original.conflicts.update(is_undone=True)
-    keep_to_the_limit(original.space_id)
+    _revert_review(actor.within(undone.changeset), original, undone.kept)
     revert_evidence(original)
     undone = replace(undone, removed_steps=revert_steps(original))
     remove_imported_comments(original)
@@ -123,6 +120,15 @@ def _decided_pages(changeset: ChangeSet) -> QuerySet[Artifact]:
     rejected = Q(pk__in=changeset.rejections.values("artifact"))
     decided = Q(pk__in=changeset.decided.values("artifact"))
     return Artifact.objects.filter(rejected | decided).only("kind", "approved")
+
+
+def _revert_review(actor: Actor, changeset: ChangeSet, kept: list[Artifact]) -> None:
+    """What it decided, proposed and flagged. The limit comes last, once the queue is settled."""
+    _reopen_decisions(changeset, kept)
+    changeset.proposals.filter(state=Proposal.State.OPEN).update(state=Proposal.State.WITHDRAWN)
+    undo_contradictions(actor, changeset)
+    changeset.conflicts.update(is_undone=True)
+    keep_to_the_limit(changeset.space_id)
 
 
 def _reopen_decisions(changeset: ChangeSet, kept: list[Artifact]) -> None:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from kb.access import Actor, get_visible
+from kb.access import Actor, get_visible, require_site_admin
 from kb.actions.accounts import clean_email, create_account, lock_accounts
 from kb.actions.audit import record_event
 from kb.actions.invitations import revoke_invitations, revoke_unbacked_invitations
 from kb.actions.tokens import revoke_tokens
-from kb.errors import InvalidInput, NotAllowed
+from kb.errors import InvalidInput
 from kb.models import PasswordLink, User
 
 
@@ -23,8 +23,7 @@ class EnsuredAdmin:
 
 def people_for(actor: Actor) -> QuerySet[User]:
     """Every account. Only site admins may learn who has one."""
-    if not actor.is_site_admin:
-        raise NotAllowed("Only a site admin can manage accounts.")
+    require_site_admin(actor, "manage accounts")
     return User.objects.people()
 
 

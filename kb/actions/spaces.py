@@ -4,7 +4,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
-from kb.access import Actor, get_visible, require_role
+from kb.access import Actor, get_visible, require_role, require_site_admin
 from kb.actions.accounts import lock_accounts, require_person
 from kb.actions.audit import record_event
 from kb.actions.invitations import revoke_unbacked_invitations
@@ -12,7 +12,7 @@ from kb.actions.tokens import revoke_tokens
 from kb.actions.writing import lock_space
 from kb.content import LONGEST_DESCRIPTION, one_line
 from kb.contracts.definitions import builtin_contracts, check_definition, contracts_of
-from kb.errors import InvalidInput, NotAllowed
+from kb.errors import InvalidInput
 from kb.jobs.queue import request_job
 from kb.json_text import json_digest
 from kb.linking.repair import bind_red_links
@@ -37,8 +37,7 @@ def create_space(
     *, actor: Actor, name: str, description: str = "", is_sample: bool = False
 ) -> Space:
     # Being told that a name is taken reveals a space, so only those who see them all may ask.
-    if not actor.is_site_admin:
-        raise NotAllowed("Only a site admin can create a space.")
+    require_site_admin(actor, "create a space")
     name = one_line(name, "A space's name", LONGEST_NAME)
     slug = slugify(name, allow_unicode=True)[:LONGEST_NAME]
     if not slug:

@@ -105,10 +105,15 @@ def unknown_steps(transcript: Transcript | None, steps: Sequence[Step]) -> list[
     return [step for step in steps if step.key not in known]
 
 
+def hold_transcript(transcript: Transcript) -> bool:
+    """Keeps it from being deleted until the transaction ends. False if it has gone already."""
+    return bool(Transcript.objects.filter(pk=transcript.pk).select_for_update(no_key=True).first())
+
+
 def mark_read(transcript: Transcript, pass_name: str) -> None:
     """For a dreaming pass. Steps that came after `transcript` was fetched stay unread."""
     with transaction.atomic():
-        if Transcript.objects.filter(pk=transcript.pk).select_for_update(no_key=True).first():
+        if hold_transcript(transcript):
             TranscriptBookmark.objects.update_or_create(
                 transcript=transcript,
                 pass_name=pass_name,

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
@@ -74,7 +75,10 @@ def contracts_of(space_id: int) -> dict[str, Contract]:
 
 
 def contract_for(space_id: int, kind: str) -> Contract:
-    contracts = contracts_of(space_id)
+    return contract_among(contracts_of(space_id), kind)
+
+
+def contract_among(contracts: Mapping[str, Contract], kind: str) -> Contract:
     if kind not in contracts:
         raise InvalidInput(f"There is no kind {kind[:40]!r}; use one of {', '.join(contracts)}.")
     return contracts[kind]

@@ -17,6 +17,7 @@ from kb.actions.screening import SecretsFound
 from kb.errors import InvalidInput, LorewellError, NotAllowed, NotFound, Unavailable
 from kb.models import Artifact, Role, Space, User
 from kb.views import errors
+from kb.views.requests import is_htmx
 from kb.views.secret_warning import ask_about, screening_of
 from kb.views.sidebar import sidebar_for
 
@@ -48,10 +49,6 @@ def screen(
             return errors.refused(request, error, 403 if isinstance(error, NotAllowed) else 400)
 
     return respond
-
-
-def is_htmx(request: HttpRequest) -> bool:
-    return request.headers.get("HX-Request") == "true"
 
 
 def render_in_space(

@@ -7,6 +7,7 @@ from django.shortcuts import render
 
 from kb.scrubbing.nested import Found
 from kb.scrubbing.screening import OnSecret, Screening
+from kb.views.requests import wants_json
 
 ANSWER = "on_secret"
 _MOST_NAMED = 3
@@ -35,7 +36,7 @@ def screening_of(request: HttpRequest) -> Screening:
 
 def ask_about(request: HttpRequest, found: list[Found]) -> HttpResponse:
     """Any form comes back whole, to be sent to the same address with the answer."""
-    if _wants_json(request):
+    if wants_json(request):
         return JsonResponse({"error": _warning(found), "has_secrets": True}, status=422)
     firsts = [one.value.splitlines()[0] for one in found]
     fields = [
@@ -61,7 +62,3 @@ def _warning(found: list[Found]) -> str:
         f"This seems to hold {what}: {named}{more}. "
         "Once saved, it stays in the history for all who can read this space."
     )
-
-
-def _wants_json(request: HttpRequest) -> bool:
-    return request.headers.get("Accept") == "application/json"

@@ -8,8 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from kb.access import Actor
-from kb.errors import NotAllowed
+from kb.access import Actor, require_site_admin
 from kb.gateway.endpoint import configured_endpoint
 from kb.gateway.failures import ModelFailure, Outcome
 from kb.gateway.ledger import DREAMS_SHARE, current_outage, spent_today, start_of_day
@@ -23,8 +22,7 @@ _UNSENT = (Outcome.CACHED, Outcome.OVER_BUDGET)
 @screen
 @require_safe
 def ledger(request: HttpRequest, actor: Actor) -> HttpResponse:
-    if not actor.is_site_admin:
-        raise NotAllowed("Only a site admin can see the language model’s ledger.")
+    require_site_admin(actor, "see the language model’s ledger")
     recent = ModelCall.objects.filter(started_at__gte=start_of_day() - timedelta(DAYS_SHOWN - 1))
     days = recent.values(day=TruncDate("started_at")).annotate(
         sent=Count("pk", filter=~Q(outcome__in=_UNSENT)),

@@ -14,6 +14,7 @@ from kb.markup.plain import escape_markdown
 from kb.models import Role
 from kb.views.base import screen, whole_number
 from kb.views.discussion.showing import show_draft
+from kb.views.requests import wants_json
 
 MOST_SUGGESTIONS = 8
 
@@ -105,18 +106,14 @@ def _submission(request: HttpRequest) -> UUID | None:
         raise InvalidInput("The form is damaged. Reload the page and send it again.") from None
 
 
-def _wants_json(request: HttpRequest) -> bool:
-    return request.headers.get("Accept") == "application/json"
-
-
 def _saved(request: HttpRequest, url: str) -> HttpResponse:
-    return JsonResponse({"url": url}) if _wants_json(request) else redirect(url)
+    return JsonResponse({"url": url}) if wants_json(request) else redirect(url)
 
 
 def _unsaved(request: HttpRequest, error: LorewellError) -> HttpResponse:
     """The text comes back with the reason, even where its page has gone."""
     status = 404 if isinstance(error, NotFound) else 403 if isinstance(error, NotAllowed) else 400
-    if _wants_json(request):
+    if wants_json(request):
         return JsonResponse({"error": str(error)}, status=status)
     context = {"error": error, "typed": request.POST, "may_retry": status == 400}
     return render(request, "discussion/unsaved.html", context, status=status)

@@ -7,12 +7,9 @@ from typing import ParamSpec
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from kb.errors import LorewellError, NotAllowed
+from kb.views.requests import wants_json
 
 P = ParamSpec("P")
-
-
-def wants_json(request: HttpRequest) -> bool:
-    return request.headers.get("Accept") == "application/json"
 
 
 def refusal(error: LorewellError) -> JsonResponse:

@@ -6,10 +6,10 @@ from django.http import HttpRequest
 
 from kb.actions.artifacts import is_purged, revision_at
 from kb.content import Content
-from kb.contracts.definitions import contracts_of
+from kb.contracts.definitions import contract_among, contracts_of
 from kb.models import Artifact, Revision, Space
 from kb.views.base import whole_number
-from kb.views.editing.form import PageForm, contract_among
+from kb.views.editing.form import PageForm
 
 
 @dataclass(frozen=True)

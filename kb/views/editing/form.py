@@ -7,8 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from kb.content import LONGEST_DESCRIPTION, LONGEST_TITLE, Content
-from kb.contracts.definitions import Contract
-from kb.errors import InvalidInput
+from kb.contracts.definitions import Contract, contract_among
 from kb.views.editing.fields import CommasField, field_for
 from kb.views.editing.line_ends import unix, with_line_ends_of
 
@@ -107,9 +106,3 @@ class PageForm(forms.Form):
         if isinstance(self.fields[name], forms.BooleanField):
             return "on" if value else ""
         return "" if value is None else unix(str(value))
-
-
-def contract_among(contracts: Mapping[str, Contract], kind: str) -> Contract:
-    if kind not in contracts:
-        raise InvalidInput(f"There is no kind {kind[:40]!r}; use one of {', '.join(contracts)}.")
-    return contracts[kind]

@@ -12,11 +12,12 @@ from kb.errors import InvalidInput, NotAllowed
 from kb.models import Role
 from kb.views.base import render_in_space, screen
 from kb.views.cues.trying import tried
-from kb.views.editing.answers import refusal, refuses_in_json, wants_json
+from kb.views.editing.answers import refusal, refuses_in_json
 from kb.views.editing.conflicts import Conflict, conflict_between
 from kb.views.editing.drafts import Draft, draft_of, new_draft
 from kb.views.editing.from_steps import opening_from_step
 from kb.views.editing.saving import Saved, check_draft, save_edit, save_new
+from kb.views.requests import wants_json
 
 
 @screen

@@ -11,8 +11,9 @@ from kb.access import Actor, require_site_admin
 from kb.actions.backups import delete_backups, download_backup, request_backup
 from kb.backup.kept import kept_backups, site_bucket
 from kb.models import Job
-from kb.views.base import is_htmx, screen
+from kb.views.base import screen
 from kb.views.jobs import job_progress
+from kb.views.requests import is_htmx
 from kb.views.streaming import StreamedFile
 
 

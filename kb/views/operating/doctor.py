@@ -6,8 +6,9 @@ from kb.access import Actor, require_site_admin
 from kb.actions.checkups import request_checkup
 from kb.doctor.jobs import DOCTOR_KINDS
 from kb.models import Job
-from kb.views.base import is_htmx, screen
+from kb.views.base import screen
 from kb.views.jobs import job_progress
+from kb.views.requests import is_htmx
 
 
 @screen

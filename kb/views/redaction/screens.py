@@ -16,9 +16,10 @@ from kb.redaction import requests, showing
 from kb.redaction.finder import finder_for
 from kb.redaction.ledger import download_ledger
 from kb.redaction.places import holds_in_the_way
-from kb.views.base import is_htmx, paged, screen
+from kb.views.base import paged, screen
 from kb.views.jobs import job_progress
 from kb.views.redaction.forms import FORMS, TextForm
+from kb.views.requests import is_htmx
 
 
 @screen

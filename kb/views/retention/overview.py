@@ -13,8 +13,9 @@ from kb.retention.classes import CLASSES
 from kb.retention.preview import every_scope, preview_day
 from kb.retention.purging import RETENTION_JOB
 from kb.retention.selection import today
-from kb.views.base import is_htmx, screen
+from kb.views.base import screen
 from kb.views.jobs import job_progress
+from kb.views.requests import is_htmx
 from kb.workshop.items import parse_date
 
 _PURGES_SHOWN = 10

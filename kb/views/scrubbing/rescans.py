@@ -9,8 +9,9 @@ from kb.errors import InvalidInput
 from kb.models import RescanFinding, User
 from kb.redaction.requests import request_redaction
 from kb.scrubbing.rescanning import last_rescan, locate
-from kb.views.base import ROWS_PER_PAGE, is_htmx, paged, screen
+from kb.views.base import ROWS_PER_PAGE, paged, screen
 from kb.views.jobs import job_progress
+from kb.views.requests import is_htmx
 
 
 @screen
