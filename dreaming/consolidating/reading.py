@@ -13,7 +13,6 @@ from kb.markup.wikilinks import ADDRESS, WIKILINK, parse_wikilink
 from kb.search.terms import text_terms
 
 LONGEST_READ = 100_000
-TRIGGERS = ("commands", "errors", "paths")
 
 _FILLERS = frozenset(text_terms("always please should must also just here"))
 _MARKUP = re.compile(r"\]\([^()\s]{0,2000}\)|[\[\]*\\]|(?<!\w)_|_(?!\w)")

@@ -8,10 +8,9 @@ from kb.compiling.budget import MOST_LINES
 from kb.compiling.entries import STALE, globs_of, page_line, scope_line, whole_rule
 from kb.compiling.library import Library, Scope
 from kb.compiling.paths import INDEX
-from kb.compiling.sheets import Frame, Pieces, Sheet, files_of
+from kb.compiling.sheets import Frame, Pieces, Sheet
 from kb.compiling.wording import ALWAYS, DECISIONS, ON_REQUEST, SCOPED, search_hint
 from kb.json_text import text_or_json
-from lorewell_client.agent_files.recipe import Recipe
 
 _CODE_FIELDS = ("check", "paths", "commands", "errors")
 # The first is shown by where a rule is listed. The second can name decisions no longer in force.
@@ -24,12 +23,6 @@ def folder_sheets(library: Library) -> list[Sheet]:
         *(_scope_sheet(library, scope) for scope in library.scopes),
         _index_sheet(library),
     ]
-
-
-def folder_files(library: Library) -> dict[str, bytes]:
-    """With a manifest of these files alone."""
-    recipe = Recipe(tuple(space.slug for space in library.spaces))
-    return files_of(recipe, folder_sheets(library), library.attachments)
 
 
 def page_text(library: Library, page: Page) -> str:

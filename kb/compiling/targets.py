@@ -2,10 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
-from kb.access import Actor
-from kb.compiling.checkout import Checkout
 from kb.compiling.folder import folder_sheets
 from kb.compiling.formats import imports, listings, rule_files, skills
 from kb.compiling.library import Feed, Library
@@ -13,9 +10,8 @@ from kb.compiling.result import Compiled, placements
 from kb.compiling.setting import Output, Setting
 from kb.compiling.sheets import files_of
 from kb.errors import InvalidInput
-from kb.models import Space
 from lorewell_client.agent_files.recipe import MOST_SPACES, Recipe
-from lorewell_client.agent_files.survey import Survey, survey_of
+from lorewell_client.agent_files.survey import Survey
 
 
 @dataclass(frozen=True)
@@ -75,14 +71,3 @@ def _unshown_pins(library: Library, outputs: dict[str, Output]) -> list[str]:
             path = output.sheets[0].path
             warnings[path] = f"{path} has no room for {missing:,} of the pinned pages."
     return list(warnings.values())
-
-
-def _alone(name: str, actor: Actor, space: Space, checkout: Checkout) -> Compiled:
-    recipe = Recipe((space.slug,), (name,))
-    return compile_repository([Feed(actor, space)], recipe, survey_of(checkout, recipe))
-
-
-# Each target by itself, from one space.
-TARGETS: dict[str, Callable[[Actor, Space, Checkout], Compiled]] = {
-    name: partial(_alone, name) for name in FORMATS
-}

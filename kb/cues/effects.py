@@ -34,7 +34,6 @@ _SUMS = {
     },
     "sum_tokens": Sum("tokens", default=0),
     "sum_last_fired_at": Max("created_at", filter=_GIVEN),
-    "sum_last_followed_at": Max("created_at", filter=FIGURES["followed"]),
 }
 
 
@@ -58,7 +57,6 @@ class Effects:
     runs_overridden: int = 0
     tokens: int = 0
     last_fired_at: datetime | None = None
-    last_followed_at: datetime | None = None
 
 
 def effects_of(firings: QuerySet[Firing]) -> Effects:

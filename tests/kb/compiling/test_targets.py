@@ -6,11 +6,12 @@ from ruamel.yaml import YAML
 
 from kb.actions.approval import mark_verified
 from kb.actions.pins import MOST_PINS, pin_page
-from kb.compiling.folder import folder_files
+from kb.compiling.folder import folder_sheets
 from kb.compiling.formats.skills import MOST_SKILLS
 from kb.compiling.library import Library
 from kb.compiling.paths import INDEX
 from kb.compiling.setting import Setting
+from kb.compiling.sheets import files_of
 from kb.compiling.targets import FORMATS
 from kb.errors import InvalidInput
 from kb.models import Artifact, Pin, Revision, Status
@@ -59,7 +60,8 @@ def test_five_thousand_instructions_fit_every_target(
     for page in (always[-1], by_path[-1], by_path[-2], skills[-1]):
         pin_page(actor=admin, artifact_id=page.pk)
     library = Library(admin, space)
-    folder = {path: content.decode() for path, content in folder_files(library).items()}
+    files = files_of(Recipe((space.slug,)), folder_sheets(library), library.attachments)
+    folder = {path: content.decode() for path, content in files.items()}
     assert len(library.pages) == 5000
     assert "SECRET" not in "".join(folder.values())
     assert {page.path for page in library.pages} <= linked_from(INDEX, folder[INDEX]) <= {*folder}
