@@ -36,12 +36,11 @@ logger = logging.getLogger(__name__)
 
 
 def audit_claims(dream: Dream) -> None:
-    pages = dream.pages
-    due = pages.filter(pk__in=_due(dream).values("artifact"))
+    due = dream.pages.filter(pk__in=_due(dream).values("artifact"))
     ids = list(most_urgent_first(due).values_list("pk", flat=True))
     taken = ids if dream.is_thorough else ids[:MOST_PAGES]
     for page_id in dream.progress.over("Auditing claims", taken):
-        if page := pages.select_related("head", "approved").filter(pk=page_id).first():
+        if page := dream.pages.select_related("head", "approved").filter(pk=page_id).first():
             for revision in {page.head_revision, revision_in_use(page)}:
                 _audit(dream, page, revision)
     records.leave("page to audit,pages to audit", len(ids) - len(taken))

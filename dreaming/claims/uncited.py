@@ -41,11 +41,10 @@ class _Support(NamedTuple):
 
 def offer_citations(dream: Dream) -> None:
     started = timezone.now()
-    pages = dream.pages
-    written = pages.filter(Q(origin=Via.AGENT) | Q(head__via=Via.AGENT), status__in=LIVE)
+    written = dream.pages.filter(Q(origin=Via.AGENT) | Q(head__via=Via.AGENT), status__in=LIVE)
     if not written.exists():
         return
-    sources = pages.filter(status=Status.ACCEPTED).exclude(origin__in=[Via.DREAM, Via.AGENT])
+    sources = dream.pages.filter(status=Status.ACCEPTED).exclude(origin__in=[Via.DREAM, Via.AGENT])
     files = Snapshot.objects.filter(space=dream.space, is_evidence=True, is_current=True)
     times = (sources.aggregate(at=Max("updated_at")), files.aggregate(at=Max("created_at")))
     if (newest := max((one["at"] for one in times if one["at"]), default=None)) is None:
@@ -63,7 +62,7 @@ def offer_citations(dream: Dream) -> None:
     for page_id in dream.progress.over("Seeking evidence", taken):
         if not has_room(dream.space.pk, scores.CITATION.low):
             break
-        if page := pages.filter(pk=page_id).first():
+        if page := dream.pages.filter(pk=page_id).first():
             _seek(dream, page, news, max(started, newest))
         left -= 1
     records.leave("page to find evidence for,pages to find evidence for", left)

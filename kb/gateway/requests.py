@@ -70,8 +70,8 @@ def list_of(item: dict[str, Any], *, most: int) -> dict[str, Any]:
 
 def parameters_for(request: Request, dialect: Dialect, model: str) -> dict[str, Any]:
     # A server that enforces the schema does not always show it to the model.
-    schema = compact_json(request.schema)
-    form = f"Reply with one JSON object, and nothing else, in this schema: {schema}"
+    shown = compact_json(request.schema)
+    form = f"Reply with one JSON object, and nothing else, in this schema: {shown}"
     warning = [] if request.is_acted_on else [_DATA_ONLY]
     parameters: dict[str, Any] = {
         "model": model,
