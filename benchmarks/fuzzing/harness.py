@@ -7,6 +7,8 @@ import signal
 import sys
 import time
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import django
@@ -79,17 +81,13 @@ class Harness:
         self._parse, self._clear_errors = getattr(parsers, name), parsers.CLEAR_ERRORS
         self.faults = Faults(folder)
         forbid_the_network()
-        signal.signal(signal.SIGPROF, _stop)
 
     def run(self, text: str, most_seconds: float = MOST_SECONDS) -> float:
         """The processor time that it took."""
         self.faults.input, started = text, time.process_time()
         try:
-            signal.setitimer(signal.ITIMER_PROF, most_seconds)
-            try:
+            with stopped_after(most_seconds):
                 self._parse(text)
-            finally:
-                signal.setitimer(signal.ITIMER_PROF, 0)
         except self._clear_errors:
             pass
         except (Exception, TooSlow) as error:
@@ -109,6 +107,16 @@ class Harness:
 def as_text(data: bytes) -> str:
     """As a parser gets it: decoded, with LF line ends and no NUL."""
     return data.decode(errors="replace").replace("\r", "\n").replace("\0", "")
+
+
+@contextmanager
+def stopped_after(processor_seconds: float) -> Iterator[None]:
+    signal.signal(signal.SIGPROF, _stop)
+    signal.setitimer(signal.ITIMER_PROF, processor_seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _stop(*_: object) -> None:

@@ -9,10 +9,18 @@ import re
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.fuzzing.harness import OWN_FOLDERS, Harness, as_text, start_django
+from benchmarks.fuzzing.harness import (
+    OWN_FOLDERS,
+    Harness,
+    TooSlow,
+    as_text,
+    start_django,
+    stopped_after,
+)
 
 _SIZES = (3_000, 12_000, 48_000)
 # Of the time that four times the input takes. Linear is 4, and quadratic 16.
@@ -50,10 +58,16 @@ def suspects(pattern: re.Pattern, texts: list[str], chance: random.Random) -> It
         start = chance.choice([match.start(), chance.randrange(*match.span())])
         length = chance.choice([1, chance.randint(1, min(40, match.end() - start))])
         pump = pump_at(match.string, start, length, chance)
-        started = time.process_time()
-        pattern.findall(pump.to(_SIZES[0]))
-        if time.process_time() - started > _SLOW_FOR_A_PATTERN:
+        if is_slow(pattern, pump.to(_SIZES[0])):
             yield pump
+
+
+def is_slow(pattern: re.Pattern, text: str) -> bool:
+    """It is stopped early, since one that is safe where it is used can take minutes alone."""
+    started = time.process_time()
+    with suppress(TooSlow), stopped_after(10 * _SLOW_FOR_A_PATTERN):
+        pattern.findall(text)
+    return time.process_time() - started > _SLOW_FOR_A_PATTERN
 
 
 def try_pump(harness: Harness, pump: Pump) -> None:
