@@ -10,11 +10,11 @@ from pathlib import Path
 from lorewell_client.errors import ClientError
 
 # Agents start MCP servers with few variables, so this depends on HOME alone.
-FOLDER = "~/.config/lorewell-agent"
+PRIVATE_FOLDER = "~/.config/lorewell-agent"
 
 
 def private_folder() -> Path:
-    return Path(FOLDER).expanduser()
+    return Path(PRIVATE_FOLDER).expanduser()
 
 
 def write_private(name: str, content: bytes, mode: int = 0o600) -> None:

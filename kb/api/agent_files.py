@@ -17,14 +17,9 @@ from kb.compiling.store import Store
 from kb.errors import InvalidInput
 from kb.models import Space
 from lorewell_client.agent_files.checkout import LARGEST_HAND_WRITTEN
-from lorewell_client.agent_files.recipe import (
-    MOST_SPACES,
-    TARGET_NAMES,
-    Recipe,
-    model_name,
-    target_names,
-)
+from lorewell_client.agent_files.recipe import MOST_SPACES, Recipe, model_name, target_names
 from lorewell_client.agent_files.survey import MOST_FILES, Survey
+from lorewell_client.agent_files.targets import TARGET_NAMES
 from lorewell_client.errors import ClientError
 
 router = Router(tags=["agent files"])

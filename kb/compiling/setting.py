@@ -9,8 +9,9 @@ from kb.compiling.library import Library, Scope
 from kb.compiling.sheets import Frame, Sheet
 from kb.compiling.standing import HandWritten
 from kb.markup.managed_block import text_around_block, without_block
-from lorewell_client.agent_files.recipe import Recipe, is_loaded_by
+from lorewell_client.agent_files.recipe import Recipe
 from lorewell_client.agent_files.survey import Survey
+from lorewell_client.agent_files.targets import is_loaded_by
 from lorewell_client.agent_files.texts import encoding_of
 
 

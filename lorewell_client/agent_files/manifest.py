@@ -9,7 +9,8 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from lorewell_client.agent_files.places import is_writable
-from lorewell_client.agent_files.recipe import MODEL_NAME, TARGET_NAMES, Recipe
+from lorewell_client.agent_files.recipe import MODEL_NAME, Recipe
+from lorewell_client.agent_files.targets import TARGET_NAMES
 from lorewell_client.agent_files.texts import lines_in
 
 _HEADER = "# `lorewell compile` wrote these files, and replaces or removes no others."

@@ -9,7 +9,8 @@ from typing import Any
 from lorewell_client.agent_files.checkout import Checkout
 from lorewell_client.agent_files.manifest import parse_manifest
 from lorewell_client.agent_files.places import MANIFEST
-from lorewell_client.agent_files.recipe import TARGET_NAMES, Recipe, model_name, target_names
+from lorewell_client.agent_files.recipe import Recipe, model_name, target_names
+from lorewell_client.agent_files.targets import TARGET_NAMES
 from lorewell_client.errors import ClientError
 
 

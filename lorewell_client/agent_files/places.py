@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import re
 
+from lorewell_client.agent_files.targets import NAME, TARGETS
+
 FOLDER = ".lorewell"
 MANIFEST = f"{FOLDER}/manifest.txt"
-COPILOT_FILE = ".github/copilot-instructions.md"
 
-_NAME = "[a-z0-9-]{1,100}"
+_LINKED_FILE = rf"\.lorewell/(?:spaces/{NAME}/)?(?:[a-z]{{1,20}}/)?{NAME}(?:\.[a-z0-9]{{1,12}})?"
 _OWN_FILE = re.compile(
-    rf"\.lorewell/(?:spaces/{_NAME}/)?(?:[a-z]{{1,20}}/)?{_NAME}(?:\.[a-z0-9]{{1,12}})?"
-    rf"|\.claude/rules/lorewell(?:-{_NAME})?\.md"
-    rf"|\.cursor/rules/lorewell(?:-{_NAME})?\.mdc"
-    rf"|\.github/instructions/lorewell-{_NAME}\.instructions\.md"
-    rf"|\.(?:agents|claude)/skills/lorewell-{_NAME}/SKILL\.md"
-    r"|llms\.txt"
+    "|".join([_LINKED_FILE, *(one.owns for one in TARGETS.values() if one.owns)])
 )
-NESTED_NAMES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
-ROOT_FILES = (*NESTED_NAMES, "MEMORY.md", COPILOT_FILE)
+NESTED_NAMES = tuple(one.block_in for one in TARGETS.values() if one.nests)
+ROOT_FILES = tuple(one.block_in for one in TARGETS.values() if one.block_in)
 
 # No leading dot, and no "~", with which Windows has a second name for .git.
 _FOLDER_NAME = re.compile(r"[\w@+](?:[\w@+.-]{0,78}[\w+])?", re.ASCII)

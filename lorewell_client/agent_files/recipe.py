@@ -6,27 +6,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from lorewell_client.agent_files.targets import TARGET_NAMES
 from lorewell_client.errors import ClientError
 
 MOST_SPACES = 10
 MODEL_NAME = r"[!-~]{1,200}"
-
-_AGENTS = r"(?:.+/)?AGENTS\.md"
-_CLAUDE = r"(?:.+/)?CLAUDE\.md|\.claude/rules/.+\.md"
-# Each target, and the files that its agent loads which people may have written.
-_LOADED = {
-    "agents": _AGENTS,
-    "claude": _CLAUDE,
-    "claude-rules": _CLAUDE,
-    "cursor": rf"{_AGENTS}|\.cursor/rules/.+\.mdc",
-    "copilot": rf"{_AGENTS}|\.github/(?:copilot-|instructions/.+\.)instructions\.md",
-    "gemini": r"(?:.+/)?GEMINI\.md",
-    "memory": r"MEMORY\.md",
-    "skills": "",
-    "claude-skills": "",
-    "llms": "",
-}
-TARGET_NAMES = tuple(_LOADED)
 
 
 @dataclass(frozen=True)
@@ -48,10 +32,6 @@ class Recipe:
         if "claude" in names or {"agents", "claude-rules"} <= names:
             names |= {"agents", "claude"}
         return tuple(name for name in TARGET_NAMES if name in names)
-
-
-def is_loaded_by(target: str, path: str) -> bool:
-    return bool(re.fullmatch(_LOADED[target], path))
 
 
 def model_name(written: str) -> str:

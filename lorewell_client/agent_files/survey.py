@@ -18,13 +18,14 @@ from lorewell_client.agent_files.places import (
     is_generated,
     is_searched,
 )
-from lorewell_client.agent_files.recipe import Recipe, is_loaded_by
+from lorewell_client.agent_files.recipe import Recipe
+from lorewell_client.agent_files.targets import TARGETS, is_loaded_by
 from lorewell_client.agent_files.texts import lines_in
 
 MOST_FILES = 2_000
 MOST_BYTES = 10_000_000
 
-_RULE_FOLDERS = (".claude/rules", ".cursor/rules", ".github/instructions")
+_RULE_FOLDERS = [one.rule_folder for one in TARGETS.values() if one.rule_folder]
 _SUBMODULE = re.compile(r"\s*path\s*=\s*(.+?)\s*")
 
 

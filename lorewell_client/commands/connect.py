@@ -10,7 +10,7 @@ from urllib.parse import urlencode, urlsplit
 
 from lorewell_client import checkouts, store
 from lorewell_client.errors import ClientError, Refused
-from lorewell_client.files import FOLDER
+from lorewell_client.files import PRIVATE_FOLDER
 from lorewell_client.repository import remote_names
 from lorewell_client.server import Connection, identify, server_address
 from lorewell_client.settings.agents import AGENTS, installed_agents
@@ -154,7 +154,7 @@ def _report(root: Path, checkout: Checkout, outcome: Outcome) -> None:
     if not checkout.remotes:
         print("It has no git remote, so other clones must be connected by themselves.")
     if outcome.changed:
-        print(f"\nThe token is kept in {FOLDER}. These files changed, and hold no secret:")
+        print(f"\nThe token is kept in {PRIVATE_FOLDER}. These files changed, and hold no secret:")
         print(*(f"  {name}" for name in outcome.changed), sep="\n")
         print("\nNext:")
         print(*(f"  {AGENTS[a].label}: {AGENTS[a].next_step}." for a in checkout.agents), sep="\n")

@@ -3,9 +3,9 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from lorewell_client.errors import ClientError
-from lorewell_client.files import FOLDER
+from lorewell_client.files import PRIVATE_FOLDER
 
-LAUNCHER = f"{FOLDER}/run"
+LAUNCHER = f"{PRIVATE_FOLDER}/run"
 
 
 class Entry(NamedTuple):

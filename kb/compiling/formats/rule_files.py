@@ -12,7 +12,8 @@ from kb.compiling.layout import main_sheet
 from kb.compiling.scoped import MOST_SCOPED_FILES, scope_entries, scope_sheet
 from kb.compiling.setting import Output, Setting
 from kb.compiling.sheets import Frame, Sheet
-from lorewell_client.agent_files.places import COPILOT_FILE, FOLDER
+from lorewell_client.agent_files.places import FOLDER
+from lorewell_client.agent_files.targets import COPILOT_FILE
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,9 @@ from kb.compiling.targets import FORMATS
 from kb.errors import InvalidInput
 from kb.models import Artifact, Pin, Revision, Status
 from lorewell_client.agent_files.places import is_writable
-from lorewell_client.agent_files.recipe import TARGET_NAMES, Recipe
+from lorewell_client.agent_files.recipe import Recipe
 from lorewell_client.agent_files.survey import Survey
+from lorewell_client.agent_files.targets import TARGET_NAMES
 from tests.compiled_files import add_many, reachable
 
 AWKWARD = "a: b #c \"d\" 'e' --- <f> \\ \x7f\x85 é"
@@ -87,6 +88,10 @@ def test_five_thousand_instructions_fit_every_target(
         assert INDEX in linked_from(main.path, main.text) <= {*folder, *texts}
         assert "skills" not in target or len(sheets) == MOST_SKILLS + 2
         assert setting.warnings == []
+
+
+def test_the_server_builds_the_targets_that_the_client_knows():
+    assert tuple(FORMATS) == TARGET_NAMES
 
 
 def linked_from(path, text):
