@@ -1,7 +1,9 @@
 """Searching one space."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import ParamSpec
 
 import numpy as np
 from django.utils import timezone
@@ -29,6 +31,7 @@ from kb.search.typos import corrections
 
 __all__ = ["LONGEST_QUERY", "MOST_RESULTS", "Hit", "Method", "Results", "find", "search"]
 
+P = ParamSpec("P")
 LONGEST_QUERY = 2_000
 MOST_RESULTS = 100
 
@@ -49,30 +52,6 @@ class Results:
     corrected: dict[str, str] = field(default_factory=dict)
     # Why meaning was not used, if it was wanted.
     keyword_only: str = ""
-
-
-def search(
-    *,
-    actor: Actor,
-    space: Space,
-    query: str,
-    limit: int = 10,
-    kind: str | None = None,
-    with_evidence: bool = False,
-    literal: bool = False,
-    method: Method = Method.ENTITIES,
-) -> list[Hit]:
-    """The hits of `find`."""
-    return find(
-        actor=actor,
-        space=space,
-        query=query,
-        limit=limit,
-        kind=kind,
-        with_evidence=with_evidence,
-        literal=literal,
-        method=method,
-    ).hits
 
 
 def find(
@@ -116,6 +95,17 @@ def find(
         ranking.add_hop(read_passages)
     results.hits = load_hits(actor, index, ranking.best(limit), set(terms), space.language)
     return results
+
+
+def _only_hits(finding: Callable[P, Results]) -> Callable[P, list[Hit]]:
+    def search(*args: P.args, **kwargs: P.kwargs) -> list[Hit]:
+        """The hits of `find`, whose arguments it takes."""
+        return finding(*args, **kwargs).hits
+
+    return search
+
+
+search = _only_hits(find)
 
 
 def _refuse_excess(query: str, limit: int) -> None:
