@@ -5,6 +5,7 @@ class DreamingConfig(AppConfig):
     name = "dreaming"
 
     def ready(self) -> None:
+        from dreaming import declarations  # noqa: F401
         from dreaming.claims.recording import restore_verdicts
         from dreaming.entities import purged
         from dreaming.health.retention import HEALTH_DAYS
@@ -13,7 +14,6 @@ class DreamingConfig(AppConfig):
         from dreaming.redacting import forget_page
         from ingest.signals import import_finished
         from kb.actions.changesets import changeset_undone
-        from kb.holders import Treatment, declare_content_free, register_text
         from kb.jobs.registry import register_job
         from kb.redaction.signals import page_redacted
         from kb.retention import excerpts, signals
@@ -31,25 +31,3 @@ class DreamingConfig(AppConfig):
         excerpts.SENTENCE_CUTTERS.append(purged.cut_sentences)
         excerpts.SENTENCE_CUTTERS.append(cut_shown_quotations)
         LOGS.tables.append(HEALTH_DAYS)
-        declare_content_free("dreaming.HealthDay", "figures shared", holds="numbers by name")
-        declare_content_free("dreaming.EntityRecord", "identity evidence", holds="a digest")
-        declare_content_free("dreaming.Checkpoint", "fingerprint", holds="a digest")
-        declare_content_free("dreaming.Checkpoint", "pass_name", holds="a fixed word")
-        declare_content_free("dreaming.Checkpoint", "memory", holds="digests and numbers")
-        declare_content_free("dreaming.Ruling", "kind", holds="a fixed word")
-        declare_content_free("dreaming.Judgement", "kind subject", holds="numbers and fixed words")
-        declare_content_free("dreaming.Judgement", "key", holds="a digest")
-        declare_content_free("dreaming.Topic", "kind key", holds="a fixed word and a digest")
-        declare_content_free("dreaming.Sketch", "keys", holds="hashes")
-        declare_content_free("dreaming.Chore", "kind", holds="a fixed word")
-        declare_content_free(
-            "dreaming.VerdictChange",
-            "claim before after judged_by_before",
-            holds="a digest and fixed words",
-        )
-        declare_content_free("dreaming.Observation", "kind", holds="a fixed word")
-        declare_content_free("dreaming.Examination", "contradiction_ids", holds="ids")
-        register_text("dreaming.Sighting", "draft", Treatment.REWRITE)
-        register_text("dreaming.Ruling", "name", Treatment.REWRITE)
-        register_text("dreaming.EntityRecord", "key", Treatment.REBUILD)
-        register_text("dreaming.PageReading", "index passages", Treatment.REBUILD)

@@ -33,11 +33,8 @@ class KbConfig(AppConfig):
         from kb.scrubbing.rescanning import RESCAN_JOB
         from kb.search.rebuilding import REINDEX_JOB
 
-        register_doctor()
-        register_job(BACKUP_JOB)
-        register_job(REINDEX_JOB)
-        for kind in (PREVIEW_JOB, PURGE_JOB, VACUUM_JOB):
+        for kind in (BACKUP_JOB, REINDEX_JOB, PREVIEW_JOB, PURGE_JOB, VACUUM_JOB, RESCAN_JOB):
             register_job(kind)
-        pre_save.connect(guard_row)
-        register_job(RESCAN_JOB)
+        register_doctor()
         register_retention()
+        pre_save.connect(guard_row)
