@@ -12,7 +12,8 @@ from ingest.origins import open_origin
 from kb.access import Actor
 from kb.actions.accounts import operator
 from kb.actions.artifacts import create_artifact, edit_artifact
-from kb.actions.spaces import create_space, set_membership
+from kb.actions.memberships import set_membership
+from kb.actions.spaces import create_space
 from kb.actions.tokens import authenticate_token, issue_token
 from kb.content import Content
 from kb.models import Role, User

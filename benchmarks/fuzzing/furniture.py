@@ -11,8 +11,9 @@ from kb.access import Actor
 from kb.actions.accounts import operator
 from kb.actions.artifacts import create_artifact
 from kb.actions.comments import post_comment
+from kb.actions.memberships import set_membership
 from kb.actions.proposals import propose
-from kb.actions.spaces import create_space, set_membership
+from kb.actions.spaces import create_space
 from kb.actions.tokens import issue_token
 from kb.content import Content
 from kb.contracts.definitions import builtin_contracts

@@ -1,34 +1,53 @@
-import re
-from typing import Any
+"""Creating a space, and changing its settings."""
 
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
-from kb.access import Actor, get_visible, require_role, require_site_admin
-from kb.actions.accounts import lock_accounts, require_person
+from kb.access import Actor, require_role, require_site_admin
 from kb.actions.audit import record_event
-from kb.actions.invitations import revoke_unbacked_invitations
-from kb.actions.tokens import revoke_tokens
+from kb.actions.contracts import (
+    ContractChanged,
+    add_kind,
+    definition_digest,
+    is_kind_in_use,
+    own_definition,
+    remove_contract,
+    set_contract,
+)
+from kb.actions.memberships import leave_space, set_membership
 from kb.actions.writing import lock_space
 from kb.content import LONGEST_DESCRIPTION, one_line
-from kb.contracts.definitions import builtin_contracts, check_definition, contracts_of
 from kb.errors import InvalidInput
 from kb.jobs.queue import request_job
-from kb.json_text import json_digest
 from kb.linking.repair import bind_red_links
-from kb.models import Membership, Revision, Role, Space, SpaceContract, User
-from kb.models.base import new_id
+from kb.models import Role, Space
 from kb.search.languages import LANGUAGES
 from kb.transcripts.uses import seal
+
+# Programs import the actions on a space's contracts and members from here too.
+__all__ = [
+    "LONGEST_NAME",
+    "ContractChanged",
+    "SpaceExists",
+    "add_kind",
+    "create_space",
+    "definition_digest",
+    "is_kind_in_use",
+    "leave_space",
+    "own_definition",
+    "remove_contract",
+    "set_contract",
+    "set_language",
+    "set_membership",
+    "set_outside_models",
+    "set_private_transcripts",
+    "update_space",
+]
 
 LONGEST_NAME = 60
 
 
 class SpaceExists(InvalidInput):
-    pass
-
-
-class ContractChanged(InvalidInput):
     pass
 
 
@@ -112,93 +131,3 @@ def set_private_transcripts(*, actor: Actor, space: Space, are_private: bool) ->
     else:
         bind_red_links(space.pk)
     record_event(actor, "space.updated", space, space_id=space.pk, private_transcripts=are_private)
-
-
-@transaction.atomic
-def set_membership(*, actor: Actor, space: Space, user: User, role: Role | None) -> None:
-    """No role removes the member."""
-    require_role(actor, space.pk, Role.MAINTAINER, "manage members")
-    _change_role(actor, space, user, role)
-
-
-@transaction.atomic
-def leave_space(*, actor: Actor, space: Space) -> None:
-    require_role(actor, space.pk, Role.READER, "leave it")
-    _change_role(actor, space, require_person(actor, "leave a space"), None)
-
-
-def _change_role(actor: Actor, space: Space, user: User, role: Role | None) -> None:
-    lock_accounts()
-    maintainers = space.memberships.filter(role=Role.MAINTAINER, user__is_active=True)
-    is_last = list(maintainers.values_list("user_id", flat=True)[:2]) == [user.pk]
-    # A site admin maintains every space, and so cannot be locked out of one.
-    if is_last and role != Role.MAINTAINER and not actor.is_site_admin:
-        raise InvalidInput("A space needs a maintainer. Make someone else one first.")
-    if role is None:
-        space.memberships.filter(user=user).delete()
-        if not user.is_admin:
-            revoke_tokens(actor, space.tokens.filter(user=user))
-    else:
-        Membership.objects.update_or_create(space=space, user=user, defaults={"role": role})
-    revoke_unbacked_invitations(actor, user)
-    record_event(actor, "membership.set", user, space_id=space.pk, role=role and int(role))
-
-
-@transaction.atomic
-def set_contract(
-    *, actor: Actor, space: Space, kind: str, definition: Any, based_on: str | None = None
-) -> None:
-    """Tighten a built-in kind, or add one. `based_on` is the digest of what was edited."""
-    require_role(actor, space.pk, Role.MAINTAINER, "change contracts")
-    if not re.fullmatch(r"[a-z][a-z0-9-]{1,39}", kind):
-        raise InvalidInput("A kind's name is 2 to 40 lower-case letters, digits or hyphens.")
-    check_definition(definition)
-    lock_space(space.pk)
-    if based_on is not None and based_on != definition_digest(own_definition(space, kind)):
-        raise ContractChanged("Someone else changed this contract while you were editing it.")
-    contract, _ = SpaceContract.objects.update_or_create(
-        space=space, kind=kind, defaults={"definition": definition}
-    )
-    record_event(actor, "contract.set", contract, space_id=space.pk)
-
-
-@transaction.atomic
-def add_kind(*, actor: Actor, space: Space, label: str) -> str:
-    """Returns the name that pages and the API know it by."""
-    require_role(actor, space.pk, Role.MAINTAINER, "change contracts")
-    if not (label := one_line(label, "A kind's name", LONGEST_NAME)):
-        raise InvalidInput("A kind needs a name.")
-    kind = slugify(label).replace("_", "-")[:40]
-    if not re.fullmatch(r"[a-z].+", kind):
-        kind = f"kind-{new_id()[:6]}"
-    lock_space(space.pk)
-    contracts = contracts_of(space.pk)
-    if kind in contracts or label.casefold() in {c.label.casefold() for c in contracts.values()}:
-        raise InvalidInput(f"There is already a kind called “{label}”.")
-    set_contract(actor=actor, space=space, kind=kind, definition={"label": label})
-    return kind
-
-
-@transaction.atomic
-def remove_contract(*, actor: Actor, space: Space, kind: str) -> None:
-    """Resets a built-in kind, or removes one of the space's own."""
-    require_role(actor, space.pk, Role.MAINTAINER, "change contracts")
-    lock_space(space.pk)
-    contract = get_visible(space.contracts.all(), "contract", kind=kind)
-    if kind not in builtin_contracts() and is_kind_in_use(space, kind):
-        raise InvalidInput("This kind cannot be removed while a page, or its history, has it.")
-    record_event(actor, "contract.removed", contract, space_id=space.pk)
-    contract.delete()
-
-
-def is_kind_in_use(space: Space, kind: str) -> bool:
-    # An undo or a restore can bring back any revision, and it must find its contract.
-    return Revision.objects.filter(artifact__space=space, kind=kind).exists()
-
-
-def own_definition(space: Space, kind: str) -> dict[str, Any]:
-    return space.contracts.filter(kind=kind).values_list("definition", flat=True).first() or {}
-
-
-def definition_digest(definition: dict[str, Any]) -> str:
-    return json_digest(definition)

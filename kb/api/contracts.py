@@ -4,7 +4,7 @@ from typing import Any
 from ninja import Field, Query, Router, Schema, Status
 
 from kb.access import get_space
-from kb.actions.spaces import definition_digest, own_definition, remove_contract, set_contract
+from kb.actions.contracts import definition_digest, own_definition, remove_contract, set_contract
 from kb.api.base import PROBLEMS, ApiRequest, Problem, Strict
 from kb.api.paging import Page, Paging
 from kb.contracts.definitions import contracts_of

@@ -7,7 +7,7 @@ from ninja import Query, Router, Schema, Status
 
 from kb.access import Actor, get_space, get_visible, require_role
 from kb.actions.invitations import revoke_invitation
-from kb.actions.spaces import set_membership
+from kb.actions.memberships import set_membership
 from kb.actions.tokens import revoke_token
 from kb.api.base import PROBLEMS, ApiRequest, Problem, Strict
 from kb.api.paging import Page, Paging

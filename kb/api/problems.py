@@ -9,7 +9,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from kb.actions.approval import ChangedSinceSeen
 from kb.actions.artifacts import EditConflict
-from kb.actions.spaces import ContractChanged
+from kb.actions.contracts import ContractChanged
 from kb.errors import LorewellError, NotAllowed, NotFound, TooSoon, Unavailable
 
 View = Callable[[HttpRequest], HttpResponse]

@@ -1,7 +1,7 @@
 from kb.actions.accounts import rename_account
 from kb.actions.approval import mark_verified
+from kb.actions.contracts import set_contract
 from kb.actions.proposals import propose
-from kb.actions.spaces import set_contract
 from kb.actions.tree import move_artifact, trash_artifact
 from kb.caching import until_changed
 

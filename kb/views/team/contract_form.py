@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from kb.actions.spaces import LONGEST_NAME, definition_digest
+from kb.actions.contracts import LONGEST_LABEL, definition_digest
 from kb.contracts.definitions import Contract, builtin_contracts
 from kb.views.team.contract_fields import FieldRowForm, lines_of, new_key, row_for, title_of
 
@@ -28,7 +28,7 @@ _FieldRows = forms.formset_factory(
 
 class ContractForm(forms.Form):
     based_on = forms.CharField(widget=forms.HiddenInput)
-    label = forms.CharField(label="Name", max_length=LONGEST_NAME)
+    label = forms.CharField(label="Name", max_length=LONGEST_LABEL)
     summary = forms.CharField(
         required=False, max_length=200, help_text="One line, shown when someone picks a kind."
     )

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from kb.access import Actor, get_space, require_role
-from kb.actions import spaces
+from kb.actions import contracts as actions
 from kb.contracts.definitions import builtin_contracts, contracts_of
 from kb.errors import NotFound
 from kb.models import Artifact, Role
@@ -21,7 +21,7 @@ from kb.views.team.frames import render_settings
 
 class KindForm(forms.Form):
     label = forms.CharField(
-        label="Name", max_length=spaces.LONGEST_NAME, help_text="For example, Postmortem."
+        label="Name", max_length=actions.LONGEST_LABEL, help_text="For example, Postmortem."
     )
 
 
@@ -31,7 +31,7 @@ def kinds(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     form = KindForm(posted(request))
     if form.is_valid():
         with errors_on(form, "label"):
-            kind = spaces.add_kind(actor=actor, space=space, **form.cleaned_data)
+            kind = actions.add_kind(actor=actor, space=space, **form.cleaned_data)
             messages.success(request, "The kind is added. Now say what its pages should hold.")
             return redirect(f"{reverse('contract', args=[space.slug])}?kind={kind}")
     pages = Artifact.objects.visible_to(actor).filter(space=space).without_folders()
@@ -56,12 +56,12 @@ def edit_contract(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse
     require_role(actor, space.pk, Role.MAINTAINER, "change contracts")
     if (contract := contracts_of(space.pk).get(kind)) is None:
         raise NotFound("There is no such kind.")
-    own = spaces.own_definition(space, kind)
+    own = actions.own_definition(space, kind)
     form, is_overtaken = ContractForm(posted(request), contract, own), False
     if form.is_valid():
         with errors_on(form):
             try:
-                spaces.set_contract(
+                actions.set_contract(
                     actor=actor,
                     space=space,
                     kind=kind,
@@ -70,16 +70,16 @@ def edit_contract(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse
                 )
                 messages.success(request, f"“{form.cleaned_data['label']}” is saved.")
                 return redirect("kinds", space.slug)
-            except spaces.ContractChanged:
+            except actions.ContractChanged:
                 is_overtaken = True
     is_own = kind not in builtin_contracts()
     context = {
         "form": form,
         "contract": contract,
-        "digest": spaces.definition_digest(own) if is_overtaken else None,
+        "digest": actions.definition_digest(own) if is_overtaken else None,
         "is_own": is_own,
         "is_changed": bool(own),
-        "is_in_use": is_own and spaces.is_kind_in_use(space, kind),
+        "is_in_use": is_own and actions.is_kind_in_use(space, kind),
     }
     return render_settings(request, actor, space, "team/contract.html", "kinds", context)
 
@@ -89,7 +89,7 @@ def edit_contract(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse
 def remove_contract(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     space, kind = get_space(actor, slug), request.POST.get("kind", "")
     with errors_as_messages(request):
-        spaces.remove_contract(actor=actor, space=space, kind=kind)
+        actions.remove_contract(actor=actor, space=space, kind=kind)
         is_builtin = kind in builtin_contracts()
         messages.success(
             request, "The built-in contract is back." if is_builtin else "The kind is removed."

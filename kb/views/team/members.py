@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST
 
 from kb.access import Actor, get_space, get_visible, require_role
 from kb.actions import invitations
+from kb.actions.memberships import leave_space, set_membership
 from kb.actions.people import people_for
-from kb.actions.spaces import leave_space, set_membership
 from kb.addresses import public_link
 from kb.errors import InvalidInput
 from kb.models import Invitation, Role, Space

@@ -6,8 +6,9 @@ from kb.access import Actor
 from kb.actions.approval import approve_artifact, mark_verified
 from kb.actions.automatic import accept_automatically, set_automatic_kinds
 from kb.actions.changesets import open_changeset, undo_changeset
+from kb.actions.contracts import set_contract
 from kb.actions.proposals import propose
-from kb.actions.spaces import set_contract, set_private_transcripts, update_space
+from kb.actions.spaces import set_private_transcripts, update_space
 from kb.actions.transcripts import store_run
 from kb.errors import InvalidInput
 from kb.models import Pin

@@ -6,11 +6,11 @@ import pytest
 
 from dreaming.promoting.recasting import as_always_loaded
 from kb.actions.changesets import undo_changeset
+from kb.actions.contracts import set_contract
 from kb.actions.cues import fire_cues
 from kb.actions.decisions import accept_page
 from kb.actions.feedback import give_feedback
 from kb.actions.pins import pin_page
-from kb.actions.spaces import set_contract
 from kb.actions.transcripts import store_run
 from kb.actions.use import count_use
 from kb.compiling.agents import compile_agent_files

@@ -12,7 +12,7 @@ from kb.actions.comments import (
     post_comment,
     set_resolved,
 )
-from kb.actions.spaces import set_membership
+from kb.actions.memberships import set_membership
 from kb.actions.tree import trash_artifact
 from kb.errors import InvalidInput, NotAllowed, NotFound
 from kb.holders import holders_containing

@@ -11,8 +11,8 @@ from kb.actions.invitations import (
     join_as_new_person,
     revoke_invitation,
 )
+from kb.actions.memberships import set_membership
 from kb.actions.people import set_active, set_admin
-from kb.actions.spaces import set_membership
 from kb.actions.tokens import authenticate_token, issue_token
 from kb.errors import InvalidInput, NotAllowed, NotFound
 from kb.holders import holders_containing

@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from kb.access import Actor
 from kb.actions.comments import edit_comment, post_comment
+from kb.actions.memberships import set_membership
 from kb.actions.notifications import (
     mark_all_read,
     mark_read,
@@ -10,7 +11,6 @@ from kb.actions.notifications import (
     notify,
     page_was_written,
 )
-from kb.actions.spaces import set_membership
 from kb.actions.tree import restore_from_trash, trash_artifact
 from kb.actions.watching import set_watching, watcher_ids
 from kb.errors import NotFound

@@ -20,6 +20,7 @@ from kb.actions import (
     bulk,
     changesets,
     comments,
+    contracts,
     decisions,
     drafts,
     evidence,
@@ -28,6 +29,7 @@ from kb.actions import (
     imported,
     imported_comments,
     invitations,
+    memberships,
     new_pages,
     notifications,
     ownership,
@@ -184,12 +186,12 @@ def revoking_an_invitation(actor, world):
 
 def removing_a_contract(actor, world):
     world.space.contracts.get_or_create(kind="note", defaults={"definition": {}})
-    spaces.remove_contract(actor=actor, space=world.space, kind="note")
+    contracts.remove_contract(actor=actor, space=world.space, kind="note")
 
 
 def leaving(actor, world):
     world.space.memberships.get_or_create(user=world.user, defaults={"role": Role.MAINTAINER})
-    spaces.leave_space(actor=actor, space=world.space)
+    memberships.leave_space(actor=actor, space=world.space)
 
 
 CITED = Content(title="New", body='So.[^1]\n\n[^1]: [[Note]] "Words."')
@@ -301,12 +303,14 @@ ACTIONS = {
     "resolve a thread": (on_comment(comments.set_resolved, is_resolved=True), PEOPLE),
     "watch": (on("note", watching.set_watching, is_watching=True), PEOPLE | {"reader"}),
     "see a version": (on("note", notifications.mark_version_seen, version=1), PEOPLE | {"reader"}),
-    "set a contract": (in_space(spaces.set_contract, kind="note", definition={}), MAINTAINERS),
+    "set a contract": (in_space(contracts.set_contract, kind="note", definition={}), MAINTAINERS),
     "add a member": (
-        lambda a, w: spaces.set_membership(actor=a, space=w.space, user=w.user, role=Role.READER),
+        lambda a, w: memberships.set_membership(
+            actor=a, space=w.space, user=w.user, role=Role.READER
+        ),
         MAINTAINERS,
     ),
-    "add a kind": (in_space(spaces.add_kind, label="Postmortem"), MAINTAINERS),
+    "add a kind": (in_space(contracts.add_kind, label="Postmortem"), MAINTAINERS),
     "remove a contract": (removing_a_contract, MAINTAINERS),
     "change the settings": (
         in_space(spaces.update_space, name="Pay", description="", needs_second_person=False),
@@ -474,7 +478,7 @@ def test_a_token_can_revoke_only_itself(maintainer, agent, space):
 
 def test_a_token_sinks_with_its_owners_role(admin, maintainer, space):
     secret = tokens.issue_token(actor=maintainer, space=space, role=Role.MAINTAINER)
-    spaces.set_membership(actor=admin, space=space, user=maintainer.user, role=Role.READER)
+    memberships.set_membership(actor=admin, space=space, user=maintainer.user, role=Role.READER)
     assert tokens.authenticate_token(secret).role_in(space.pk) == Role.READER
 
 

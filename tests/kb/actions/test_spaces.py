@@ -2,8 +2,10 @@ from functools import partial
 
 import pytest
 
+from kb.actions.contracts import add_kind, remove_contract
+from kb.actions.memberships import leave_space, set_membership
 from kb.actions.people import set_active
-from kb.actions.spaces import add_kind, leave_space, remove_contract, set_membership, update_space
+from kb.actions.spaces import update_space
 from kb.actions.tokens import authenticate_token, issue_token
 from kb.contracts.definitions import contracts_of
 from kb.errors import InvalidInput

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from kb.actions import workshop_alternatives as alternatives
-from kb.actions.spaces import set_contract
+from kb.actions.contracts import set_contract
 from kb.actions.workshop import set_state
 from kb.actions.workshop_closing import close_item
 from kb.contracts.definitions import contract_for

@@ -15,8 +15,8 @@ from kb.access import Actor
 from kb.actions.approval import approve_artifact
 from kb.actions.audit import record_event
 from kb.actions.holds import place_hold, release_hold
+from kb.actions.memberships import set_membership
 from kb.actions.people import set_admin
-from kb.actions.spaces import set_membership
 from kb.actions.tokens import issue_token, revoke_token
 from kb.models import AuditEvent, Role, Token, User
 from kb.redaction.requests import confirm_redaction, finish_now, preview_now

@@ -1,7 +1,7 @@
 import pytest
 
 from kb.actions.approval import mark_verified, set_status
-from kb.actions.spaces import set_contract
+from kb.actions.contracts import set_contract
 from kb.contracts.definitions import contract_for
 from kb.contracts.findings import findings_for
 from kb.errors import InvalidInput

@@ -2,9 +2,9 @@ import pytest
 
 from dreaming.jobs import dream_now
 from kb.actions.comments import post_comment
+from kb.actions.contracts import set_contract
 from kb.actions.decisions import accept_proposal
 from kb.actions.proposals import propose
-from kb.actions.spaces import set_contract
 from kb.actions.uploads import upload_file
 from kb.holders import holders_containing
 from kb.models import Artifact, Attachment, Source

@@ -1,8 +1,8 @@
 import re
 from html import unescape
 
+from kb.actions.memberships import set_membership
 from kb.actions.repositories import add_repository
-from kb.actions.spaces import set_membership
 from kb.actions.tokens import authenticate_token
 from kb.models import Role, Source, Token
 

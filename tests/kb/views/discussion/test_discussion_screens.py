@@ -6,8 +6,8 @@ from django.test.utils import CaptureQueriesContext
 
 from kb.access import get_artifact
 from kb.actions.comments import post_comment
+from kb.actions.memberships import set_membership
 from kb.actions.notifications import notify
-from kb.actions.spaces import set_membership
 from kb.actions.tree import trash_artifact
 from kb.models import Comment, Notification, Role, User
 from kb.views.discussion.thread import count_unread, discussion_of

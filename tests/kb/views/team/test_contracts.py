@@ -1,6 +1,6 @@
 import pytest
 
-from kb.actions.spaces import own_definition, set_contract
+from kb.actions.contracts import own_definition, set_contract
 from kb.contracts.definitions import builtin_contracts, contract_for
 from kb.contracts.findings import findings_for
 
