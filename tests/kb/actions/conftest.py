@@ -3,12 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from kb.access import Actor
-from kb.actions import (
-    artifacts,
-    changesets,
-    proposals,
-    tree,
-)
+from kb.actions import artifacts, changesets, proposals, tree
 from kb.models import Source, User
 from tests.kb.actions.permissions import EDIT
 

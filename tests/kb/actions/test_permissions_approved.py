@@ -3,12 +3,7 @@
 import random
 from contextlib import suppress
 
-from kb.actions import (
-    approval,
-    artifacts,
-    proposals,
-    tree,
-)
+from kb.actions import approval, artifacts, proposals, tree
 from kb.content import Content
 from kb.errors import LorewellError
 from kb.models import Artifact
