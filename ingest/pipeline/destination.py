@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field
 
 from ingest.origins import Origin
-from ingest.pipeline.reading import Part
+from ingest.pipeline.parts import Part
 from ingest.pipeline.report import Report
 from kb.access import Actor
 from kb.models import Source

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from ingest.pipeline.batches import in_batches
 from ingest.pipeline.destination import Destination
-from ingest.pipeline.reading import Text
+from ingest.pipeline.parts import Text
 from ingest.pipeline.report import MOST_LISTED
 from kb.actions.evidence import end_evidence, store_attachment, store_originals, store_snapshot
 from kb.errors import InvalidInput

@@ -11,7 +11,7 @@ from django.db.models.functions import MD5
 from ingest.documents import Document
 from ingest.models import ImportedPage
 from ingest.pipeline.cleaning import Cleaner
-from ingest.pipeline.reading import Page
+from ingest.pipeline.parts import Page
 from kb.content import Content
 from kb.models import Source
 from kb.scrubbing.scrubber import BUILT_IN, Scrubber

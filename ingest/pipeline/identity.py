@@ -7,7 +7,7 @@ from django.db.models.fields.json import KT
 
 from ingest.models import ImportedPage
 from ingest.origins import Origin, is_git_url
-from ingest.pipeline.reading import Part
+from ingest.pipeline.parts import Part
 from kb.models import Snapshot, Source, Space
 from kb.scrubbing.scrubber import BUILT_IN
 from kb.scrubbing.site import scrub, site_scrubber

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ingest.pipeline.reading import Page, Part
+from ingest.pipeline.parts import Page, Part
 from kb.contracts.definitions import kinds_outside_library
 from kb.linking.names import FOLDER_PAGES
 

@@ -8,7 +8,8 @@ from typing import TypeVar
 from ingest.documents import Skipped
 from ingest.origins import Origin
 from ingest.pipeline.layout import Placed, lay_out
-from ingest.pipeline.reading import Page, Reading, Text, read_origin
+from ingest.pipeline.parts import Page, Reading, Text
+from ingest.pipeline.reading import read_origin
 from ingest.pipeline.report import MOST_LISTED
 from kb.jobs.progress import Progress
 from kb.scrubbing.scrubber import BUILT_IN, Scrubber

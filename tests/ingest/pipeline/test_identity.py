@@ -1,6 +1,6 @@
 from ingest.origins import Origin
 from ingest.pipeline.identity import source_for
-from ingest.pipeline.reading import Part
+from ingest.pipeline.parts import Part
 from kb.actions.scrub_rules import set_personal_rules
 
 
