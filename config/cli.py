@@ -14,7 +14,7 @@ from django.core.management import BaseCommand, CommandError
 from config.command_list import find_command, overview
 from config.failures import describe_failure
 from config.file_store import S3_SETTINGS
-from config.processes import interrupt_on_stop_signals, loading_for_good
+from config.processes import interrupt_on_stop_signals, load_django_for_work
 
 # `serve`, `web`, `worker` and `restore` open the database themselves, once their input has passed.
 _WITHOUT_DATABASE = {
@@ -89,8 +89,7 @@ def _print_help(name: str | None) -> None:
 
 
 def _run(name: str, arguments: list[str]) -> None:
-    with loading_for_good():
-        django.setup()
+    load_django_for_work()
     command = find_command(name)
     options = _parse(command, name, arguments)
     if name == "ingest":

@@ -49,3 +49,13 @@ def loading_for_good() -> Iterator[None]:
     gc.set_threshold(50_000)
     yield
     gc.freeze()
+
+
+def load_django_for_work() -> None:
+    """For a process that makes links and answers no requests, and so can do without the API."""
+    with loading_for_good():
+        import django
+        from django.urls import set_urlconf
+
+        django.setup()
+        set_urlconf("config.page_urls")

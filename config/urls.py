@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import path
 
 import dreaming.api
 import dreaming.effects.api
@@ -6,9 +6,9 @@ import dreaming.health.api
 import dreaming.reports.api
 import ingest.api
 import ingest.transcripts.api
+from config import page_urls
 from kb.api.root import api
 
-# Before the store's routes are read, as the API takes no more after that.
 api.add_router("", ingest.api.router)
 api.add_router("", ingest.transcripts.api.router)
 api.add_router("", dreaming.api.router)
@@ -16,12 +16,7 @@ api.add_router("", dreaming.effects.api.router)
 api.add_router("", dreaming.reports.api.router)
 api.add_router("", dreaming.health.api.router)
 
-# The store comes first: it registers the path converters that the others use.
-urlpatterns = [
-    path("", include("kb.urls")),
-    path("", include("ingest.urls")),
-    path("", include("dreaming.urls")),
-]
+urlpatterns = [path("api/v1/", api.urls), *page_urls.urlpatterns]
 
 handler404 = "kb.views.errors.not_found"
 handler500 = "kb.views.errors.server_error"

@@ -1,7 +1,6 @@
 from django.urls import include, path, register_converter
 from django.urls.converters import IntConverter, StringConverter
 
-from kb.api.root import api
 from kb.views import (
     changesets,
     health,
@@ -25,7 +24,6 @@ register_converter(VersionConverter, "number")
 urlpatterns = [
     path("", spaces.home, name="home"),
     path("healthz", health.healthz, name="healthz"),
-    path("api/v1/", api.urls),
     path("", include("kb.views.agent_files.urls")),
     path("", include("kb.views.asking.urls")),
     path("", include("kb.views.browsing.urls")),

@@ -3,10 +3,9 @@
 import sys
 from typing import Any
 
-import django
 from django.conf import settings
 
-from config.processes import loading_for_good
+from config.processes import load_django_for_work
 from config.serving.lifeline import end_with_parent
 from kb.jobs.lanes import LANES
 
@@ -17,8 +16,7 @@ def main() -> None:
     [lane] = (lane for lane, name in LANES.items() if name == cluster)
     database: dict[str, Any] = settings.DATABASES["default"]
     database["OPTIONS"]["application_name"] += f" {lane}"
-    with loading_for_good():
-        django.setup()
+    load_django_for_work()
     from config.serving.sentinel import guard_cluster
 
     guard_cluster(int(size[0]) if size else None)

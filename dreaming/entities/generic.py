@@ -1,5 +1,7 @@
 """Names that any wiki has, and that therefore pick out nothing in this one."""
 
+from functools import cache
+
 from dreaming.entities.lexicon import FUNCTION_WORDS, fold, word_set
 
 _PARTS_OF_DOCUMENTS = """
@@ -34,19 +36,9 @@ _LANGUAGES = """
     """
 _NUMERALS = "ii iii iv vi vii viii ix"
 
-_GENERIC = frozenset(
-    fold(word)
-    for group in (
-        _PARTS_OF_DOCUMENTS,
-        _FILLERS,
-        _CALENDAR,
-        _EVERYDAY_COMPUTING,
-        _LANGUAGES,
-        _NUMERALS,
-    )
-    for word in word_set(group)
+_GENERIC = " ".join(
+    [_PARTS_OF_DOCUMENTS, _FILLERS, _CALENDAR, _EVERYDAY_COMPUTING, _LANGUAGES, _NUMERALS]
 )
-
 
 # Alone, these are the vocabulary of any subject. They may still be part of a name.
 _COMMON_NOUNS = """
@@ -79,7 +71,6 @@ _COMMON_NOUNS = """
     update use value variable variant vendor view way week window word work world writer writing
     year
     """
-_COMMON = frozenset(map(fold, word_set(_COMMON_NOUNS)))
 # These describe a thing without making it another: a "new module" is only a module.
 _VAGUE = word_set(
     """
@@ -97,11 +88,11 @@ _VAGUE = word_set(
 
 def is_generic(word: str) -> bool:
     """Takes a folded word."""
-    return word in _GENERIC or word in FUNCTION_WORDS or not any(c.isalpha() for c in word)
+    return word in _folded(_GENERIC) or word in FUNCTION_WORDS or not any(c.isalpha() for c in word)
 
 
 def is_common(word: str) -> bool:
-    return word in _COMMON
+    return word in _folded(_COMMON_NOUNS)
 
 
 def is_vague(word: str) -> bool:
@@ -109,4 +100,10 @@ def is_vague(word: str) -> bool:
 
 
 def is_everyday(word: str) -> bool:
-    return word in _COMMON or word in _VAGUE or word in _GENERIC
+    return is_common(word) or is_vague(word) or word in _folded(_GENERIC)
+
+
+@cache
+def _folded(words: str) -> frozenset[str]:
+    """On first use, as folding loads a dictionary that most processes never need."""
+    return frozenset(map(fold, word_set(words)))
