@@ -15,7 +15,7 @@ from django.db.migrations.state import ProjectState
 
 def is_new(executor: MigrationExecutor) -> bool:
     """Another project's migrations, in the same database, do not count."""
-    return executor.loader.graph.nodes.keys().isdisjoint(executor.loader.applied_migrations)
+    return set(executor.loader.graph.nodes).isdisjoint(executor.loader.applied_migrations)
 
 
 @transaction.atomic
@@ -31,7 +31,8 @@ def create_schema(executor: MigrationExecutor, migrations: Sequence[Migration]) 
                 editor.create_model(model)
     _run_each(RunSQL, migrations, state)
     for migration in migrations:
-        executor.record_migration(migration)
+        for app, name in migration.replaces or [(migration.app_label, migration.name)]:
+            executor.recorder.record_applied(app, name)
     executor.check_replacements()
 
 
