@@ -38,10 +38,8 @@ def link_pages(to: Destination, snapshots: Snapshots, progress: Progress) -> Non
     attachments = Attachments(to)
     attachments.store_known(progress)
     linker = _Linker(to, snapshots, attachments)
-    keys = list(to.page_ids)
-    for start in range(0, len(keys), _PAGES_AT_ONCE):
-        progress.report("Resolving links", start, len(keys))
-        linker.link(keys[start : start + _PAGES_AT_ONCE])
+    for keys in progress.in_batches("Resolving links", list(to.page_ids), _PAGES_AT_ONCE):
+        linker.link(keys)
     resolve_references(actor=to.actor, space=to.source.space, except_in=to.source)
     attachments.finish()
 

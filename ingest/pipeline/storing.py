@@ -28,6 +28,7 @@ from kb.errors import InvalidInput
 from kb.jobs.progress import Progress
 from kb.search.indexing import language_of, text_to_index
 from kb.search.postings import PageText
+from kb.table_statistics import analyse_grown_tables
 
 
 def store_part(to: Destination, progress: Progress) -> None:
@@ -44,6 +45,7 @@ def store_part(to: Destination, progress: Progress) -> None:
         if not earlier.is_undone:
             withdraw(to, earlier.load())
     snapshots.store_evidence(progress)
+    analyse_grown_tables()
     link_pages(to, snapshots, progress)
     to.report.skipped = to.part.skipped
     to.report.scrubbed = [ScrubbedFile(*file) for file in to.part.secrets.items()]

@@ -36,7 +36,8 @@ from kb.models import (
     Via,
 )
 from kb.review import fingerprints
-from kb.search.indexing import index_new_artifact, language_of
+from kb.search.entries import NewEntry, save_entries
+from kb.search.indexing import entries_of_new_artifact, language_of
 from kb.stamps import NO_STAMP, Stamp, Version
 
 _ROWS_AT_ONCE = 500
@@ -59,6 +60,7 @@ class NewPages:
         self._revisions: list[Revision] = []
         self._links: list[Link] = []
         self._citations: list[Citation] = []
+        self._entries: list[NewEntry] = []
 
     def add(
         self,
@@ -104,8 +106,8 @@ class NewPages:
             and fingerprints.of_page(content) in self._rejected
         ):
             page.status = Status.REJECTED
-        # Now, while its body is still parsed. Foreign keys are checked only at the commit.
-        index_new_artifact(
+        # Now, while its body is still parsed.
+        self._entries += entries_of_new_artifact(
             page, language=self._language, contract=self._contracts[page.kind], analysis=analysis
         )
         rows: list[Link | Citation] = [*references.links, *references.citations]
@@ -121,11 +123,13 @@ class NewPages:
         pages = self._pages
         Revision.objects.bulk_create(self._revisions, batch_size=_ROWS_AT_ONCE)
         Artifact.objects.bulk_create(pages, batch_size=_ROWS_AT_ONCE)
+        save_entries(self._entries)
         _copy_links(self._links)
         Citation.objects.bulk_create(self._citations, batch_size=_ROWS_AT_ONCE)
         Change.objects.bulk_create(map(self._change, pages))
         AuditEvent.objects.bulk_create(map(self._event, pages))
         self._pages, self._revisions, self._links, self._citations = [], [], [], []
+        self._entries = []
 
     @cached_property
     def _contracts(self) -> dict[str, Contract]:

@@ -40,6 +40,13 @@ class Progress:
         if self._listener:
             self._listener(stage, done, total)
 
+    def in_batches(self, stage: str, items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+        for done in range(0, len(items), size):
+            self.report(stage, done, len(items))
+            yield items[done : done + size]
+        if items:
+            self.report(stage, len(items), len(items))
+
     def over(self, stage: str, items: Sequence[T]) -> Iterator[T]:
         for done, item in enumerate(items):
             self.report(stage, done, len(items))

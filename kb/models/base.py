@@ -14,7 +14,9 @@ _Model = TypeVar("_Model", bound=models.Model, covariant=True)
 
 
 def new_id() -> str:
-    return "".join(secrets.choice(_ID_ALPHABET) for _ in range(ID_LENGTH))
+    # One draw, since each asks the kernel.
+    number, base = secrets.randbelow(len(_ID_ALPHABET) ** ID_LENGTH), len(_ID_ALPHABET)
+    return "".join(_ID_ALPHABET[number // base**place % base] for place in range(ID_LENGTH))
 
 
 class PublicModel(models.Model):

@@ -1,7 +1,7 @@
 """Keeps evidence in the search index."""
 
 from kb.models import SearchEntry, Snapshot, Status
-from kb.search.entries import fingerprint_of, write_entry
+from kb.search.entries import fingerprint_of, new_entry, save_entries
 from kb.search.indexing import language_of
 from kb.search.postings import EVIDENCE, PageText
 
@@ -30,7 +30,7 @@ def index_snapshot(snapshot: Snapshot) -> None:
         status=Status.ACCEPTED,
         date=(snapshot.source_date or snapshot.created_at).date(),
     )
-    write_entry(entry, text)
+    save_entries([new_entry(entry, text)])
 
 
 def evidence_text(snapshot: Snapshot) -> PageText:

@@ -1,6 +1,6 @@
 """Keeps an artifact's rows in the search index equal to its text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import date
 
@@ -8,7 +8,7 @@ from kb.analysis import Analysis
 from kb.content import Content
 from kb.contracts.definitions import Contract, contract_for
 from kb.models import Artifact, Revision, SearchEntry, Space, Status
-from kb.search.entries import fingerprint_of, write_entry
+from kb.search.entries import NewEntry, fingerprint_of, new_entry, save_entries
 from kb.search.postings import EntryRows, PageText
 
 SEARCHABLE_STATUSES = (Status.ACCEPTED, Status.CANDIDATE, Status.SUPERSEDED)
@@ -29,19 +29,17 @@ def index_artifact(artifact: Artifact) -> None:
         _, standing = wanted.pop(entry.fingerprint)
         if any(getattr(entry, name) != value for name, value in standing.items()):
             SearchEntry.objects.filter(pk=entry.pk).update(**standing)
-    for fingerprint, (text, standing) in wanted.items():
-        _add_entry(artifact, fingerprint, text, standing)
+    save_entries([_entry(artifact, fingerprint, *one) for fingerprint, one in wanted.items()])
 
 
-def index_new_artifact(
+def entries_of_new_artifact(
     artifact: Artifact, *, language: str, contract: Contract, analysis: Analysis | None
-) -> None:
-    """For an import's many pages, none of which has an entry yet."""
-    for fingerprint, (text, standing) in wanted_entries(
-        artifact, language, lambda _: contract
-    ).items():
+) -> Iterator[NewEntry]:
+    """For an import, which saves those of many pages at once."""
+    wanted = wanted_entries(artifact, language, lambda _: contract)
+    for fingerprint, (text, standing) in wanted.items():
         rows = analysis.rows if analysis and analysis.text == text else None
-        _add_entry(artifact, fingerprint, text, standing, rows)
+        yield _entry(artifact, fingerprint, text, standing, rows)
 
 
 def text_to_index(content: Content, contract: Contract, language: str) -> PageText:
@@ -53,17 +51,17 @@ def language_of(space_id: int) -> str:
     return Space.objects.values_list("language", flat=True).get(pk=space_id)
 
 
-def _add_entry(
+def _entry(
     artifact: Artifact,
     fingerprint: str,
     text: PageText,
     standing: dict[str, object],
     rows: EntryRows | None = None,
-) -> None:
+) -> NewEntry:
     entry = SearchEntry(
         artifact=artifact, space_id=artifact.space_id, fingerprint=fingerprint, **standing
     )
-    write_entry(entry, text, rows)
+    return new_entry(entry, text, rows)
 
 
 def wanted_entries(

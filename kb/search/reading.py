@@ -1,4 +1,4 @@
-"""Fetches the text of passages that the index has picked."""
+"""Fetches from the search tables: the passages that the index has picked, and pages' terms."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -15,6 +15,10 @@ _PASSAGES = """
         SELECT heading, text FROM kb_passage
         WHERE entry_id = wanted.entry AND position = wanted.position OFFSET 0
     ) AS passage
+"""
+_PAGE_TERMS = """
+    SELECT artifact_id, terms, sizes FROM kb_searchentry JOIN kb_postinglist ON entry_id = id
+    WHERE artifact_id = ANY(%s) AND for_agents
 """
 
 
@@ -36,3 +40,14 @@ def read_passages(index: Index, slots: Iterable[int]) -> dict[int, FoundPassage]
     with connection.cursor() as cursor:
         cursor.execute(_PASSAGES, [*map(as_array, (wanted, index.entry_ids[pages], positions))])
         return {slot: FoundPassage(heading, text) for slot, heading, text in cursor.fetchall()}
+
+
+def page_terms(page_ids: list[str]) -> dict[str, frozenset[int]]:
+    """As numbers, of the version that agents read. A page that search leaves out has none."""
+    with connection.cursor() as cursor:
+        cursor.execute(_PAGE_TERMS, [page_ids])
+        # The whole page's terms come first, and the first of the sizes counts them.
+        return {
+            page_id: frozenset(np.frombuffer(terms, "<i8", np.frombuffer(sizes, "<u4")[0]).tolist())
+            for page_id, terms, sizes in cursor
+        }
