@@ -1,7 +1,10 @@
 """Compares each new or changed page with its neighbours, and notes what is untidy."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 
+from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from dreaming import records
@@ -28,6 +31,7 @@ from kb.models import Artifact, SearchEntry, Space, Via
 from kb.review import scores
 
 PAGES_PER_DREAM = 2_000
+_BATCH = 25
 # These rest on the text of both their pages.
 _MUTUAL = (Chore.Kind.MERGE, Chore.Kind.SUPERSEDE)
 _RELATED_WORDS, _RELATED_MEANING = 0.3, 0.7
@@ -37,18 +41,21 @@ def compare_pages(dream: Dream, model: int) -> bool:
     """Says whether it got through them all."""
     space, reader = dream.space, Reader(dream.space)
     Sketch.objects.filter(space=space).exclude(artifact__in=live_pages(space)).delete()
-    for page_id in dream.progress.over(
-        "Reading pages to consolidate", _due(dream, unsketched(space))
-    ):
-        _sketch(reader, page_id)
+    unread = _due(dream, unsketched(space))
+    for page_ids in dream.progress.in_batches("Reading pages to consolidate", unread, _BATCH):
+        _sketch(reader, page_ids)
     if due := _due(dream, _uncompared(space, model)):
         comparison = _Comparison(dream, reader, model)
         embedded = set(_embedded(space, model).values_list("artifact", flat=True))
-        for page_id in dream.progress.over("Looking for duplicates and conflicts", due):
-            with passing_over(page_id):
-                comparison.compare(page_id)
-            compared_with = model if page_id in embedded else 0
-            Sketch.objects.filter(artifact=page_id).update(compared_with=compared_with)
+        stage = "Looking for duplicates and conflicts"
+        for page_ids in dream.progress.in_batches(stage, due, _BATCH):
+            reader.fetch(page_ids)
+            for page_id in page_ids:
+                with passing_over(page_id):
+                    comparison.compare(page_id)
+            with_vectors = embedded.intersection(page_ids)
+            Sketch.objects.filter(artifact__in=with_vectors).update(compared_with=model)
+            Sketch.objects.filter(artifact__in={*page_ids} - with_vectors).update(compared_with=0)
         records.count("page compared with its likes,pages compared with their likes", len(due))
     left = unsketched(space).count() + _uncompared(space, model).count()
     records.leave("page to compare,pages to compare", left)
@@ -74,21 +81,22 @@ def _uncompared(space: Space, model: int) -> QuerySet[Artifact]:
     return live_pages(space).filter(is_due, sketch__isnull=False)
 
 
-def _sketch(reader: Reader, page_id: str) -> None:
-    with passing_over(page_id):
-        page, reading = reader.read(page_id)
-        keys = b""
-        with passing_over(page_id):
-            keys = sketch_of(reading)
-        chores.forget(Chore.objects.filter(Q(page=page) | Q(other=page, kind__in=_MUTUAL)))
-        Sketch.objects.update_or_create(
-            artifact=page,
-            defaults={
-                "space_id": page.space_id,
-                "version": (page.approved or page).version,
-                "keys": keys,
-                "compared_with": None,
-            },
+def _sketch(reader: Reader, page_ids: Sequence[str]) -> None:
+    sketches = []
+    for page, reading in reader.fetch(page_ids):
+        version = (page.approved or page).version
+        sketches.append(Sketch(space_id=page.space_id, artifact=page, version=version, keys=b""))
+        with passing_over(page.pk):
+            sketches[-1].keys = sketch_of(reading)
+    is_outdated = Q(page__in=page_ids) | Q(other__in=page_ids, kind__in=_MUTUAL)
+    chores.forget(Chore.objects.filter(is_outdated))
+    # If one was purged meanwhile, the others wait for the next dream.
+    with suppress(IntegrityError), transaction.atomic():
+        Sketch.objects.bulk_create(
+            sketches,
+            update_conflicts=True,
+            unique_fields=["artifact"],
+            update_fields=["version", "keys", "compared_with"],
         )
 
 

@@ -7,12 +7,16 @@ import numpy as np
 from django.db import connection
 from numpy.typing import NDArray
 
+from dreaming.consolidating.reading import overlap
 from dreaming.consolidating.sketches import BANDS, rows_of
 from dreaming.models import Sketch
 from kb.models import Space
+from kb.search.reading import page_terms
 
 MOST_BY_WORDS, MOST_BY_STATEMENTS, MOST_BY_MEANING = 8, 8, 4
 _LEAST_COSINE = 0.65
+# Of the words of two long pages. Copies share about a half, and related pages 0.3.
+_LEAST_SHARED = 0.25
 _MOST_IN_A_BAND = 100
 # A statement that more pages make, each with its own values, is a line of a template.
 _MOST_WITH_A_STATEMENT = 12
@@ -39,7 +43,6 @@ class Neighbours:
         self._keys, self._values, self._owners = every[order, 0], every[order, 1], owners[order]
 
     def of(self, page_id: str, *, is_short: bool) -> list[str]:
-        """Long pages have a band in common by chance more often, so they need two."""
         by_words: Counter[str] = Counter()
         by_statements: Counter[str] = Counter()
         rows = self._rows[page_id]
@@ -54,8 +57,9 @@ class Neighbours:
                 owners = self._owners[start:end][self._values[start:end] != rows[row, 1]]
                 by_statements.update(self._ids[owner] for owner in owners)
         del by_words[page_id], by_statements[page_id]
+        alike = by_words.most_common(MOST_BY_WORDS)
         found = [
-            *(one for one, bands in by_words.most_common(MOST_BY_WORDS) if is_short or bands > 1),
+            *(dict(alike) if is_short else self._beyond_chance(page_id, alike)),
             *(one for one, _ in by_statements.most_common(MOST_BY_STATEMENTS)),
             *(self._nearest(page_id) if is_short else ()),
         ]
@@ -67,6 +71,21 @@ class Neighbours:
         if page_id not in slots or other_id not in slots:
             return 0
         return float(vectors[slots[page_id]] @ vectors[slots[other_id]])
+
+    def _beyond_chance(self, page_id: str, alike: list[tuple[str, int]]) -> list[str]:
+        """Long pages share bands by their common words, and the more often the larger the space.
+
+        The search index tells how many words they really share, at a tenth of the cost of reading.
+        """
+        if not (others := [other for other, bands in alike if bands > 1]):
+            return []
+        terms = page_terms([page_id, *others])
+        ours = terms.get(page_id)
+        return [
+            other
+            for other in others
+            if ours is None or other not in terms or overlap(ours, terms[other]) >= _LEAST_SHARED
+        ]
 
     def _nearest(self, page_id: str) -> list[str]:
         slots, vectors = self._meanings

@@ -1,9 +1,8 @@
-"""Reading pages from the store, one at a time."""
+"""Reading pages from the store."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 
 from django.db import InterfaceError, OperationalError
 
@@ -19,11 +18,24 @@ class Reader:
 
     def __init__(self, space: Space) -> None:
         self._space = space
-        self.read = lru_cache(maxsize=_PAGES_KEPT)(self._read)
+        self._kept: dict[str, tuple[Artifact, Reading]] = {}
 
-    def _read(self, page_id: str) -> tuple[Artifact, Reading]:
-        page = Artifact.objects.select_related("approved").get(pk=page_id)
-        return page, Reading((page.approved or page).content, self._space.language)
+    def read(self, page_id: str) -> tuple[Artifact, Reading]:
+        if not (found := self.fetch([page_id])):
+            raise Artifact.DoesNotExist
+        return found[0]
+
+    def fetch(self, page_ids: Sequence[str]) -> list[tuple[Artifact, Reading]]:
+        """Those that are still there, in at most one query."""
+        found = {pk: self._kept.pop(pk) for pk in page_ids if pk in self._kept}
+        if missing := set(page_ids) - found.keys():
+            for page in Artifact.objects.select_related("approved").filter(pk__in=missing):
+                content = (page.approved or page).content
+                found[page.pk] = page, Reading(content, self._space.language)
+        self._kept |= found
+        while len(self._kept) > _PAGES_KEPT:
+            del self._kept[next(iter(self._kept))]
+        return [found[pk] for pk in page_ids if pk in found]
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """What a page says, in the form in which two pages are compared."""
 
 import re
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -166,7 +167,7 @@ class Reading:
         return Said(value if isinstance(value, str) else "", self.language)
 
 
-def overlap(ours: frozenset[str], theirs: frozenset[str]) -> float:
+def overlap(ours: frozenset[Hashable], theirs: frozenset[Hashable]) -> float:
     return len(ours & theirs) / max(len(ours | theirs), 1)
 
 

@@ -36,9 +36,8 @@ def read_library(
     readings.exclude(artifact__in=current).delete()
     unread = [page.id for page in versions if page.id not in current]
     known = KnownNames(names if unread else ())
-    for start in range(0, len(unread), _BATCH):
-        dream.progress.report("Reading pages", start, len(unread))
-        _read(dream, unread[start : start + _BATCH], known)
+    for page_ids in dream.progress.in_batches("Reading pages", unread, _BATCH):
+        _read(dream, page_ids, known)
     rows = readings.values_list("artifact", "index")
     indexes = {page_id: Index(*json.loads(index)) for page_id, index in rows}
 
@@ -64,7 +63,7 @@ def _pages_that_may_have(names: list[str], page_ids: set[str]) -> set[str]:
     return found
 
 
-def _read(dream: Dream, page_ids: list[str], known: KnownNames) -> None:
+def _read(dream: Dream, page_ids: Collection[str], known: KnownNames) -> None:
     pages = Artifact.objects.visible_to(dream.reader).filter(pk__in=page_ids)
     rows = []
     for page_id, version, title, body in pages.values_list("pk", "version", "title", "body"):

@@ -1,7 +1,7 @@
 """The pass: read what is new in the runs, then examine the pages that anything new may bear on."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Count, F, Max, Q, QuerySet, TextField, Value
@@ -55,9 +55,8 @@ def check_newer_evidence(dream: Dream) -> None:
         len(ids) - len(now),
     )
     examiner = _Examiner(dream)
-    for start in range(0, len(now), _BATCH):
-        dream.progress.report("Checking pages against newer evidence", start, len(now))
-        examiner.examine(now[start : start + _BATCH])
+    for batch in dream.progress.in_batches("Checking pages against newer evidence", now, _BATCH):
+        examiner.examine(batch)
 
 
 def checked_pages(dream: Dream) -> QuerySet[Artifact]:
@@ -87,7 +86,7 @@ class _Examiner:
             LaterSources(space),
         )
 
-    def examine(self, page_ids: list[str]) -> None:
+    def examine(self, page_ids: Sequence[str]) -> None:
         pages = checked_pages(self._dream).select_related("head", "approved").defer("body", "names")
         by_id = pages.in_bulk(page_ids)
         earlier = Examination.objects.filter(artifact__in=page_ids)
