@@ -11,9 +11,11 @@ from typing import Any, TypeVar, cast
 from kb.models import Space
 
 T = TypeVar("T")
-_MOST_ENTRIES = 2000
+Rows = TypeVar("Rows")
+_MOST_ENTRIES, _MOST_BUILT = 2000, 200
 
 _by_space: dict[int, tuple[datetime, dict[Hashable, Any]]] = {}
+_built: dict[tuple[int, Hashable], tuple[object, Any]] = {}
 
 
 def already_known(space: Space, key: Hashable) -> object | None:
@@ -32,3 +34,19 @@ def until_changed(space: Space, key: Hashable, compute: Callable[[], T]) -> T:
             _by_space.clear()
         values[key] = compute()
     return cast(T, values[key])
+
+
+def while_same(
+    space: Space, key: Hashable, read: Callable[[], Rows], build: Callable[[Rows], T]
+) -> T:
+    """For what few writes touch. After each, its rows are read again, and compared."""
+
+    def current() -> T:
+        rows, held = read(), _built.get((space.pk, key))
+        if held is None or held[0] != rows:
+            if len(_built) >= _MOST_BUILT:
+                _built.clear()
+            held = _built[space.pk, key] = (rows, build(rows))
+        return cast(T, held[1])
+
+    return until_changed(space, key, current)

@@ -1,12 +1,13 @@
-"""A space's cues in force, kept in this process until the space changes."""
+"""A space's cues in force, kept in this process until one of them changes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 from django.db.models import FilteredRelation, Q, QuerySet
 from django.db.models.functions import Coalesce, Left
 
-from kb.caching import until_changed
+from kb.caching import while_same
 from kb.cues.commands import Call, read_pattern
 from kb.cues.cue import OPENING, Cue
 from kb.cues.kinds import fires
@@ -59,7 +60,8 @@ class Index:
 
 def index_of(space: Space) -> Index:
     """For a caller that may see the space. Cues are the same for all of its members."""
-    return until_changed(space, "cues", lambda: Index(space, load_cues(space.pk)))
+    key = ("cues", space.language, space.allows_outside_models)
+    return while_same(space, key, lambda: _rows(space.pk), lambda rows: Index(space, _cues(rows)))
 
 
 def in_force(space_id: int) -> QuerySet[Artifact]:
@@ -69,10 +71,14 @@ def in_force(space_id: int) -> QuerySet[Artifact]:
 
 
 def load_cues(space_id: int) -> list[Cue]:
+    return _cues(_rows(space_id))
+
+
+def _rows(space_id: int) -> list[tuple[Any, ...]]:
     rows = (
         in_force(space_id)
         .annotate(trial=FilteredRelation("trials", condition=Q(trials__ended_at=None)))
-        .order_by("created_at")
+        .order_by("created_at", "pk")
         .values_list(
             "pk",
             "approved__id",
@@ -86,17 +92,16 @@ def load_cues(space_id: int) -> list[Cue]:
         )
     )
     stale = changed_origins(space_id)
+    return [(*row, stale.get(row[0], "")) for row in rows]
+
+
+def _cues(rows: list[tuple[Any, ...]]) -> list[Cue]:
     return [
         Cue(
-            pk,
-            revision_id,
-            title,
-            description,
-            opening,
-            fields,
-            stale.get(pk, ""),
-            level,
-            Draw(trial_id, share) if trial_id else None,
+            *revision,
+            changed_origin=origin,
+            level=level,
+            draw=Draw(trial_id, share) if trial_id else None,
         )
-        for pk, revision_id, title, description, opening, fields, level, trial_id, share in rows
+        for *revision, level, trial_id, share, origin in rows
     ]

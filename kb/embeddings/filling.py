@@ -23,6 +23,9 @@ from kb.search.passages import text_to_embed
 
 _ENTRIES_PER_ROUND = 50
 _PASSAGES_PER_CALL = 32
+MOST_VECTORS_ALWAYS_TIDY = 10_000
+_SECONDS_BETWEEN_FORGETTING = 600
+_forgot_at: dict[tuple[int, int], float] = {}
 
 # The lock makes a deletion of the passage wait, or else leaves no row to store a vector for.
 _STORE = """
@@ -107,8 +110,19 @@ def fill_space(
                 _store(embedder, space_id, is_evidence, [pk for pk, _ in passages], vectors)
             _mark_embedded(embedder, entry_ids)
             after_round()
-    forget_unused_vectors(embedder, space_id)
+    if _is_time_to_forget(embedder, space_id):
+        forget_unused_vectors(embedder, space_id)
     keep_graphs(embedder.key, space_id)
+    return True
+
+
+def _is_time_to_forget(embedder: Embedder, space_id: int) -> bool:
+    """It reads every passage, which a large space cannot afford after each edit."""
+    key, now = (space_id, embedder.key), time.monotonic()
+    is_large = Vector.objects.filter(space_id=space_id)[MOST_VECTORS_ALWAYS_TIDY:].exists()
+    if is_large and now < _forgot_at.get(key, -math.inf) + _SECONDS_BETWEEN_FORGETTING:
+        return False
+    _forgot_at[key] = now
     return True
 
 

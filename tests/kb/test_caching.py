@@ -3,7 +3,7 @@ from kb.actions.approval import mark_verified
 from kb.actions.contracts import set_contract
 from kb.actions.proposals import propose
 from kb.actions.tree import move_artifact, trash_artifact
-from kb.caching import until_changed
+from kb.caching import until_changed, while_same
 
 
 def test_a_value_is_kept_until_its_own_space_changes(space, other_space, make_page):
@@ -58,3 +58,17 @@ def test_a_page_shows_every_change_around_it_at_once(browse, admin, space, make_
     tighter = {"kind": "note", "definition": {"sections": {"Risks": []}}}
     assert toggles("no Risks section", lambda: set_contract(actor=admin, space=space, **tighter))
     assert toggles("redlink", lambda: trash_artifact(actor=admin, artifact_id=origin.pk))
+
+
+def test_what_is_built_outlasts_writes_that_leave_its_rows_alone(space, make_page, edit_page):
+    def built():
+        space.refresh_from_db()
+        titles = space.artifacts.filter(tags=["kept"]).values_list("title", flat=True)
+        return while_same(space, "key", lambda: list(titles), set)
+
+    page = make_page("Before", tags=["kept"])
+    first = built()
+    make_page("Another")
+    assert built() is first
+    edit_page(page, title="After")
+    assert built() == {"After"}

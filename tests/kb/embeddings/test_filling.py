@@ -2,7 +2,7 @@ import pytest
 from django_q.models import OrmQ
 
 from kb.actions.tree import trash_artifact
-from kb.embeddings import background
+from kb.embeddings import background, filling
 from kb.embeddings.filling import embed_now
 from kb.models import Vector
 from kb.search.query import find
@@ -107,3 +107,18 @@ def test_an_endpoint_that_changes_its_dimensions_is_not_used(endpoint, make_page
 
     assert "3 dimensions" in embed_now(space.pk)
     assert "3 dimensions" in find(actor=admin, space=space, query="sea").keyword_only
+
+
+def test_a_large_space_is_not_searched_for_unused_vectors_after_every_edit(
+    endpoint, make_page, edit_page, space, monkeypatch
+):
+    monkeypatch.setattr(filling, "MOST_VECTORS_ALWAYS_TIDY", 1)
+    page = make_page("Map", TWO_PARTS)
+    embed_now(space.pk)
+    edit_page(page, body=TWO_PARTS.replace("land", "sky"))
+
+    embed_now(space.pk)
+    assert Vector.objects.count() == 3
+    monkeypatch.setattr(filling, "_SECONDS_BETWEEN_FORGETTING", 0)
+    embed_now(space.pk)
+    assert Vector.objects.count() == 2
