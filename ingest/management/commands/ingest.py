@@ -18,7 +18,7 @@ from ingest.origins.selection import printable
 from ingest.pipeline.preview import preview_origin
 from ingest.pipeline.reading import format_of
 from ingest.reporting.suggestions import count_waiting
-from ingest.runs.parts import open_files
+from ingest.runs.parts import file_names, name_of_whole, open_files
 from ingest.runs.reconnecting import promote_import, reconnect_now
 from ingest.runs.syncing import INTERVALS, NEVER, set_sync
 from ingest.transcripts.choosing import transcript_paths
@@ -61,7 +61,7 @@ class Command(OperatorCommand):
         if options["stage"] and options["approve"]:
             raise InvalidInput("Staged pages cannot be approved; promote them first.")
         if options["promote"] or options["reconnect"]:
-            source = _source_called(existing_space(actor, options["space"]), options["source"][0])
+            source = _source_called(existing_space(actor, options["space"]), options["source"])
             if options["promote"]:
                 return _promote(actor, source)
             run = reconnect_now(actor=actor, source=source, listener=self.show_progress)
@@ -152,7 +152,8 @@ def _space_called(actor: Actor, name: str) -> Space:
     return get_space(actor, name)
 
 
-def _source_called(space: Space, given: str) -> Source:
+def _source_called(space: Space, locations: list[str]) -> Source:
+    given = name_of_whole(file_names(locations)) if locations[1:] else locations[0]
     name = printable(without_credentials(given))
     sources = space.sources.order_by("created_at")
     exact = Q(pk=name) | Q(locator__in=[name, realpath(name)])

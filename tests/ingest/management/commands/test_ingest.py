@@ -86,7 +86,8 @@ def test_it_takes_the_parts_of_one_export(db, tmp_path):
     for part in parts:
         part.write_bytes(zipped({f"{part.stem}.md": "Text"}).read())
 
-    assert json.loads(ingest(*parts, "--space", "docs", "--json"))["pages"] == 2
+    assert json.loads(ingest(*parts, "--space", "docs", "--stage", "--json"))["pages"] == 2
+    assert "into the library: 2." in ingest(*parts, "--space", "docs", "--promote")
 
 
 def test_the_operator_reaches_any_address(db, serve):
