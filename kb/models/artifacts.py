@@ -25,13 +25,13 @@ class Status(models.TextChoices):
     STAGED = "staged"
 
 
+# Those whose contract `steers`. An index is made of them, so a change takes a migration.
+STEERING_KINDS = ["decision", "instruction", "cue", "lesson"]
 # The few pages that may wait for review. Every page view counts them, through a partial index.
 UNSETTLED = models.Q(
     models.Q(status="candidate")
     | models.Q(status="accepted", approved__lt=models.F("head"))
-    | models.Q(
-        status="accepted", approved=None, kind__in=["decision", "instruction", "cue", "lesson"]
-    ),
+    | models.Q(status="accepted", approved=None, kind__in=STEERING_KINDS),
     trashed_at=None,
 )
 

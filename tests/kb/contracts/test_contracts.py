@@ -2,9 +2,10 @@ import pytest
 
 from kb.actions.approval import mark_verified, set_status
 from kb.actions.contracts import set_contract
-from kb.contracts.definitions import contract_for
+from kb.contracts.definitions import contract_for, steering_kinds
 from kb.contracts.findings import findings_for
 from kb.errors import InvalidInput
+from kb.models.artifacts import STEERING_KINDS
 
 
 @pytest.fixture
@@ -73,3 +74,7 @@ def test_a_derived_page_is_stale_until_verified(admin, make_page, edit_page):
     edit_page(origin, body="three")
     assert rules(page) == ["stale"]
     assert rules(mark_verified(actor=admin, artifact_id=page.pk, version=2)) == []
+
+
+def test_the_review_queue_knows_every_kind_that_steers():
+    assert set(STEERING_KINDS) == set(steering_kinds())
