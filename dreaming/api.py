@@ -3,14 +3,14 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
 from ninja import Field, Query, Router, Schema, Status
 
 from dreaming.consolidating.listing import duplicate_pairs
 from dreaming.entities import curating
 from dreaming.jobs import request_dream
 from dreaming.models import Chore, Ruling
-from kb.access import Actor, get_space, get_visible
+from dreaming.reports.reading import dreams_for
+from kb.access import get_space, get_visible
 from kb.api.artifacts import whole_artifact
 from kb.api.base import PROBLEMS, ApiRequest, Problem, Strict
 from kb.api.mentions import PageMention, mention, name_of
@@ -75,7 +75,7 @@ class SplitOff(Strict):
 @router.get("/spaces/{space}/dreams", response={200: Page[DreamOut], PROBLEMS: Problem})
 def list_dreams(request: ApiRequest, space: str, paging: Query[Paging]) -> dict[str, Any]:
     """The newest first."""
-    dreams = _dreams(request.auth).filter(space=get_space(request.auth, space))
+    dreams = dreams_for(request.auth).filter(space=get_space(request.auth, space))
     return paging.of(dreams.order_by("-created_at", "pk"), _dream)
 
 
@@ -88,7 +88,7 @@ def start_dream(request: ApiRequest, space: str) -> Status[Any]:
 
 @router.get("/dreams/{dream_id}", response={200: DreamOut, PROBLEMS: Problem})
 def read_dream(request: ApiRequest, dream_id: str) -> dict[str, Any]:
-    return _dream(get_visible(_dreams(request.auth), "dream", pk=dream_id))
+    return _dream(get_visible(dreams_for(request.auth), "dream", pk=dream_id))
 
 
 @router.get("/spaces/{space}/brief", response={200: Brief, PROBLEMS: Problem})
@@ -140,10 +140,6 @@ def merge(request: ApiRequest, entity_id: str, body: MergeInto) -> dict[str, Any
 def split(request: ApiRequest, entity_id: str, body: SplitOff) -> dict[str, Any]:
     page = curating.split_entity(actor=request.auth, page_id=entity_id, name=body.name)
     return whole_artifact(request.auth, page)
-
-
-def _dreams(actor: Actor) -> QuerySet[Job]:
-    return Job.objects.visible_to(actor).filter(kind="dream").select_related("requested_by")
 
 
 def _dream(job: Job) -> dict[str, Any]:

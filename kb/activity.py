@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from kb.access import Actor
+from kb.audit.wording import MAY_APPROVE_ITSELF
 from kb.models import Artifact, AuditEvent, Change, ChangeSet, Proposal, Space, User
 
 _VERBS = {
@@ -35,8 +36,7 @@ _CHANGESET_VERBS = {
     "rejection": "rejected",
     "undo": "put back",
 }
-_MAY_APPROVE_ITSELF = ("artifact.created", "artifact.edited")
-_ABOUT_A_VERSION = (*_MAY_APPROVE_ITSELF, "artifact.approved", "artifact.verified")
+_ABOUT_A_VERSION = (*MAY_APPROVE_ITSELF, "artifact.approved", "artifact.verified")
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def _of_page(event: AuditEvent, page: Artifact | None) -> Happening:
     if event.action == "artifact.status_set":
         status = event.details["status"]
         verb = "reopened" if status == "candidate" else status
-    elif event.details.get("approved_version") and event.action in _MAY_APPROVE_ITSELF:
+    elif event.details.get("approved_version") and event.action in MAY_APPROVE_ITSELF:
         verb += " and approved"
     version = event.details.get("approved_version") or event.details.get("version")
     return Happening(

@@ -25,8 +25,8 @@ from kb.actions.writing import lock_space
 from kb.errors import InvalidInput
 from kb.linking.overruling import OVERRULED
 from kb.models import Artifact, Citation, Contradiction, JudgedBy, Revision, Verdict, Via
+from kb.models.artifacts import LIVE
 from kb.review import scores
-from kb.review.outcomes import LIVE
 
 MOST_PAGES = 500
 _UNREADABLE = Assessment(Verdict.UNCLEAR, "The rules could not read it.")

@@ -24,7 +24,7 @@ from kb.errors import InvalidInput
 from kb.gateway.requests import object_of
 from kb.markup.quotes import find_quote
 from kb.models import Citation, Contradiction, JudgedBy, Revision, Snapshot, Space, Verdict, Via
-from kb.review.outcomes import LIVE
+from kb.models.artifacts import LIVE
 from kb.search.terms import bare_words
 
 # The queue is shared with lessons, which wait once it is a third full.

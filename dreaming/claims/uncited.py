@@ -23,8 +23,8 @@ from kb.linking.quoting import link_to
 from kb.linking.unverified import unverified_claims
 from kb.markup.quotes import find_quote
 from kb.models import Artifact, Proposal, Snapshot, Status, Via
+from kb.models.artifacts import LIVE
 from kb.review import scores
-from kb.review.outcomes import LIVE
 from kb.search.query import Hit, Method, search
 
 MOST_PAGES, MOST_CLAIMS = 50, 10

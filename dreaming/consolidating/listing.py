@@ -6,8 +6,7 @@ from dreaming.models import Chore
 from kb.access import Actor
 from kb.contracts.definitions import kinds_outside_library
 from kb.models import Artifact, Citation, Link, Proposal, Space
-from kb.models.artifacts import ArtifactQuerySet
-from kb.review.outcomes import LIVE
+from kb.models.artifacts import LIVE, ArtifactQuerySet
 from kb.transcripts.privacy import sparing
 
 

@@ -19,12 +19,13 @@ from kb.actions.workshop_closing import close_item
 from kb.content import Content
 from kb.errors import InvalidInput, NotAllowed
 from kb.models import Artifact, MissedSearch, Revision, Status, Via
+from kb.models.artifacts import LIVE
 from kb.recall.relevance import is_answered
 from kb.retention.missed_searches import DAYS
 from kb.search.query import Hit, search
 from kb.search.terms import text_terms
 from kb.workshop.drafts import Outcome
-from kb.workshop.items import CLOSED, KIND, LIVE_STATUSES
+from kb.workshop.items import CLOSED, KIND
 
 FEWEST_OCCASIONS = 3
 MOST_OPEN = 10
@@ -90,7 +91,7 @@ def close_answered(dream: Dream) -> None:
 def _untouched(dream: Dream) -> QuerySet[Artifact]:
     """Dreaming's open questions. One that has a second version is someone else's to close."""
     items = dream.space.artifacts.filter(kind=KIND, origin=Via.DREAM, trashed_at=None)
-    return items.filter(version=1, status__in=LIVE_STATUSES).exclude(fields__state=CLOSED)
+    return items.filter(version=1, status__in=LIVE).exclude(fields__state=CLOSED)
 
 
 def _gaps(dream: Dream) -> list[_Gap]:

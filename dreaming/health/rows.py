@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from dreaming.entries import with_pages
 from dreaming.health.periods import Period
 from kb.access import Actor
+from kb.cues.staleness import TO_A_CHANGED_ORIGIN
 from kb.models import (
     Artifact,
     Citation,
@@ -22,11 +23,11 @@ from kb.models import (
     Verdict,
     Via,
 )
+from kb.models.artifacts import LIVE
 from kb.review.queue import Item, queue_of
 from kb.tree import library_pages
 
 OVERDUE_AFTER = timedelta(days=7)
-_OUT_OF_FORCE = (Status.SUPERSEDED, Status.RETIRED, Status.REJECTED)
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Scope:
 def live_pages(scope: Scope) -> QuerySet[Artifact]:
     """Generated entity pages only repeat the library, and would drown its figures."""
     pages = library_pages(scope.actor, scope.space).without_folders()
-    live = pages.filter(status__in=[Status.ACCEPTED, Status.CANDIDATE])
+    live = pages.filter(status__in=LIVE)
     return live.exclude(kind="entity", origin=Via.DREAM)
 
 
@@ -76,14 +77,7 @@ def claims(scope: Scope, verdict: Verdict) -> QuerySet[Citation]:
 def stale_pages(scope: Scope) -> QuerySet[Artifact]:
     own = {"artifact__space": scope.space}
     quoting = Citation.objects.current().filter(verdict=Verdict.STALE, **own)
-    is_unchecked = Q(artifact__verified_at=None) | Q(
-        artifact__verified_at__lt=F("target__updated_at")
-    )
-    is_edited = ~Q(target__version=F("target_version")) & is_unchecked
-    is_gone = Q(target__status__in=_OUT_OF_FORCE) | Q(target__trashed_at__isnull=False)
-    derived = Link.objects.current().filter(
-        is_edited | is_gone, relation="derived-from", inverse=False, target__isnull=False, **own
-    )
+    derived = Link.objects.current().filter(TO_A_CHANGED_ORIGIN, **own)
     is_stale = Q(pk__in=quoting.values("artifact")) | Q(pk__in=derived.values("artifact"))
     return listed(live_pages(scope).filter(is_stale))
 

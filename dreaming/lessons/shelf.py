@@ -10,7 +10,7 @@ from kb.access import Actor
 from kb.content import Content
 from kb.contracts.definitions import steering_kinds
 from kb.models import Artifact, Proposal, Revision, Space, Status, Via
-from kb.review.outcomes import LIVE
+from kb.models.artifacts import LIVE
 from kb.search.terms import bare_words
 
 _FEWEST_WORDS = 4

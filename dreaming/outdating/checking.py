@@ -24,8 +24,8 @@ from dreaming.records import leave
 from kb.actions.dream_limits import has_room
 from kb.errors import InvalidInput, NotFound
 from kb.models import Artifact, Contradiction, Snapshot, Space
+from kb.models.artifacts import LIVE
 from kb.review import scores
-from kb.review.outcomes import LIVE
 from kb.transcripts.reading import unread_transcripts
 
 KINDS = ("note", "instruction", "decision", "cue", "lesson")

@@ -15,8 +15,8 @@ from kb.contracts.definitions import kinds_outside_library, steering_kinds
 from kb.cues.cue import Strength, sounds_grave
 from kb.cues.kinds import is_firing
 from kb.models import Artifact, Citation, Feedback, Proposal, Revision, Status, Verdict, Via
+from kb.models.artifacts import LIVE
 from kb.models.feedback import FeedbackQuerySet
-from kb.review.outcomes import LIVE
 from kb.transcripts.privacy import sparing
 from kb.weighing import Record, Weighed, weigh
 

@@ -14,9 +14,9 @@ from dreaming.promoting.moves import Move
 from kb.compiling.background import split_background
 from kb.contracts.definitions import kinds_outside_library
 from kb.models import Contradiction, Feedback, Link, Proposal, Status
+from kb.models.artifacts import LIVE
 from kb.review import scores
 from kb.review.grounds import Ground
-from kb.review.outcomes import LIVE
 
 SUSPENDED_DAYS, CONTRADICTED_DAYS, REPORTED_DAYS = 30, 60, 14
 FEWEST_REPORTS = 2

@@ -9,9 +9,9 @@ from dreaming.promoting.moves import WINDOW_DAYS, Move
 from kb.cues.cue import Strength
 from kb.cues.effects import Effects
 from kb.models import Citation, Link, Space, Via
+from kb.models.artifacts import LIVE
 from kb.review import scores
 from kb.review.grounds import Ground
-from kb.review.outcomes import LIVE
 
 # A quarter of a new page's, so two half-lives at the least.
 FADED = 0.25

@@ -12,6 +12,7 @@ from kb.actions.tree import trash_artifact
 from kb.contracts.definitions import steering_kinds
 from kb.errors import NotAllowed
 from kb.models import Status
+from kb.models.artifacts import LIVE
 
 
 @transaction.atomic
@@ -25,7 +26,7 @@ def note_removal(to: Destination, record: ImportedPage) -> None:
     if record.is_removed:
         return
     set_left_source(actor=to.actor, artifact_id=page.pk, has_left=True)
-    is_live = page.status in (Status.ACCEPTED, Status.CANDIDATE)
+    is_live = page.status in LIVE
     if page.kind in steering_kinds() and is_live and record.status != Status.RETIRED:
         if page.approved_id:
             propose_status(to, page, Status.RETIRED, "It is no longer in its source.")

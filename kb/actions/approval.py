@@ -18,6 +18,7 @@ from kb.contracts.definitions import Contract, contract_for, steering_kinds
 from kb.contracts.findings import findings_for, first_error
 from kb.errors import InvalidInput, NotAllowed
 from kb.models import Artifact, Revision, Role, Space, Status, Via
+from kb.models.artifacts import LIVE
 from kb.review import fingerprints
 from kb.review.writers import needs_someone_else, people_who_asked
 
@@ -131,7 +132,7 @@ def awaiting_approval(actor: Actor, space: Space) -> QuerySet[Artifact]:
     pages = Artifact.objects.visible_to(actor).filter(never_approved | edited_since, space=space)
     # A decision that its source calls pending is not the team's yet, so it is never offered.
     undecided = Q(kind="decision", origin=Via.IMPORT, status=Status.CANDIDATE)
-    return pages.filter(status__in=[Status.ACCEPTED, Status.CANDIDATE]).exclude(undecided)
+    return pages.filter(status__in=LIVE).exclude(undecided)
 
 
 def retire_what_it_supersedes(actor: Actor, artifact: Artifact) -> None:

@@ -33,8 +33,9 @@ from kb.models import (
     TranscriptStep,
     Via,
 )
+from kb.models.artifacts import LIVE
 from kb.review import scores
-from kb.review.outcomes import LIVE, Outcome
+from kb.review.outcomes import Outcome
 from kb.transcripts.steps import Kind
 
 Grounds, State = Contradiction.Grounds, Contradiction.State

@@ -15,6 +15,7 @@ from kb.compiling.library import Library
 from kb.content import LONGEST_BODY, check_text, checked
 from kb.errors import InvalidInput, LorewellError
 from kb.models import Artifact, Proposal, Revision, Role, Space, Status
+from kb.models.artifacts import LIVE
 from kb.scrubbing.site import site_scrubber
 from lorewell_client.agent_files.edits import HandEdit, Hunk
 from lorewell_client.agent_files.manifest import Source
@@ -110,8 +111,6 @@ def _send(
         same = Artifact.objects.visible_to(actor).filter(
             space=page.space, kind=content.kind, title=content.title, body=content.body
         )
-        yield same.filter(
-            status__in=[Status.CANDIDATE, Status.ACCEPTED]
-        ).first() or create_artifact(
+        yield same.filter(status__in=LIVE).first() or create_artifact(
             actor=actor, space=page.space, content=content, status=Status.CANDIDATE
         )

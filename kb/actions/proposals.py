@@ -22,11 +22,12 @@ from kb.contracts.definitions import contract_for
 from kb.contracts.findings import Finding, findings_for
 from kb.errors import InvalidInput
 from kb.models import Artifact, Proposal, Revision, Role, Status, Via
+from kb.models.artifacts import LIVE
 from kb.review import fingerprints
 from kb.review.combining import combined, is_generated_entity, refuse_lost_citations
 from kb.review.evidence import checked_evidence, not_among
 from kb.review.grounds import Grounds
-from kb.review.outcomes import LIVE, Outcome
+from kb.review.outcomes import Outcome
 from kb.transcripts.uses import note_uses
 
 MOST_MERGED = 10

@@ -22,8 +22,8 @@ from kb.linking.quoting import Quote, refuse_missing_quotations, with_footnotes
 from kb.markup.plain import plain_text
 from kb.markup.wikilinks import normal_name
 from kb.models import Artifact, Feedback, Role, Space, Status
+from kb.models.artifacts import LIVE
 from kb.repeats import is_repeat
-from kb.review.outcomes import LIVE
 from kb.search.likeness import is_alike, nearest_hits
 
 MOST_ALIKE = 3

@@ -16,8 +16,9 @@ from kb.actions.writing import changing, lock_artifact
 from kb.contracts.definitions import contract_for
 from kb.errors import InvalidInput, NotAllowed, NotFound
 from kb.models import Artifact, AuditEvent, Space, Status
+from kb.models.artifacts import LIVE
 from kb.search.indexing import SEARCHABLE_STATUSES
-from kb.workshop.items import KIND, LIVE_STATUSES, Item, default_expiry
+from kb.workshop.items import KIND, Item, default_expiry
 from kb.workshop.listing import items_of
 
 _WARNED = "workshop.warned"
@@ -94,7 +95,7 @@ def _expire(actor: Actor, item: Item) -> None:
 
 def _revive(actor: Actor, page: Artifact) -> None:
     """Back to the status it had, so that expiring is no way to get a candidate accepted."""
-    events = AuditEvent.objects.filter(subject_id=page.pk, details__status__in=LIVE_STATUSES)
+    events = AuditEvent.objects.filter(subject_id=page.pk, details__status__in=LIVE)
     last_live = events.order_by("pk").last()
     with changing(actor, page, _REVIVED):
         page.status = last_live.details["status"] if last_live else Status.CANDIDATE

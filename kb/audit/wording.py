@@ -128,7 +128,7 @@ _EITHER_WAY = {
     "user.active_set": ("is_active", "switched on the account of {}", "switched off {}"),
     "user.admin_set": ("is_admin", "made {} a site admin", "removed {} as a site admin"),
 }
-_MAY_APPROVE_ITSELF = ("artifact.created", "artifact.edited")
+MAY_APPROVE_ITSELF = ("artifact.created", "artifact.edited")
 
 
 def phrase_for(event: AuditEvent) -> str:
@@ -137,7 +137,7 @@ def phrase_for(event: AuditEvent) -> str:
         return if_true if event.details.get(detail) else if_false
     if event.action == "user.sign_in_failed" and not event.subject_id:
         return "failed to sign in"
-    if event.action in _MAY_APPROVE_ITSELF and event.details.get("approved_version"):
+    if event.action in MAY_APPROVE_ITSELF and event.details.get("approved_version"):
         return _phrase(event.action).replace("{}", "and approved {}")
     return _phrase(event.action)
 

@@ -14,7 +14,8 @@ from kb.cues.cue import Cue
 from kb.cues.effects import Effects, effects_by_cue, effects_of
 from kb.cues.index import index_of
 from kb.cues.kinds import fires
-from kb.models import Artifact, Firing, Role, Space, Status, TranscriptStep
+from kb.models import Artifact, Firing, Role, Space, TranscriptStep
+from kb.models.artifacts import LIVE
 
 RECENT_DAYS = 30
 
@@ -52,8 +53,7 @@ class Logged(NamedTuple):
 def cue_pages(actor: Actor, space: Space) -> QuerySet[Artifact]:
     """Those in force or waiting to be, the stale ones first."""
     stale = [cue.id for cue in index_of(space).cues if cue.changed_origin]
-    live = [Status.ACCEPTED, Status.CANDIDATE]
-    pages = Artifact.objects.visible_to(actor).filter(fires(), space=space, status__in=live)
+    pages = Artifact.objects.visible_to(actor).filter(fires(), space=space, status__in=LIVE)
     # With none stale the case would be a bare 1, which SQL reads as the first column.
     stale_first = [Case(When(pk__in=stale, then=0), default=1)] if stale else []
     return pages.defer("body").order_by(*stale_first, "title", "pk")

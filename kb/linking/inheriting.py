@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from kb.linking.citations import carry_verdict
 from kb.linking.drafts import DraftReferences
 from kb.models import Citation, Link, Revision
+from kb.models.links import TARGET_COLUMNS
 
-_TARGET = ("target_id", "target_version", "attachment_id", "snapshot_id", "step_id")
 _PIN = ("cited_revision_id", "snapshot_id", "step_id", "start", "end", "outlived_source")
 
 
@@ -20,7 +20,7 @@ def inherit(references: DraftReferences, donors: Sequence[Revision]) -> None:
     }
     for link in references.links:
         if (earlier := links.get(link.key)) and earlier.destination:
-            _copy(earlier, link, _TARGET)
+            _copy(earlier, link, TARGET_COLUMNS)
     for citation in references.citations:
         if pin := pins.get((citation.key, citation.quote)):
             _copy(pin, citation, _PIN)

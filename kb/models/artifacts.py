@@ -25,6 +25,8 @@ class Status(models.TextChoices):
     STAGED = "staged"
 
 
+LIVE = (Status.ACCEPTED, Status.CANDIDATE)
+OUT_OF_FORCE = (Status.SUPERSEDED, Status.RETIRED, Status.REJECTED)
 # Those whose contract `steers`. An index is made of them, so a change takes a migration.
 STEERING_KINDS = ["decision", "instruction", "cue", "lesson"]
 # The few pages that may wait for review. Every page view counts them, through a partial index.

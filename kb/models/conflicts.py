@@ -8,7 +8,7 @@ from django.db.models import F, Q
 from django.urls import reverse
 
 from kb.models.accounts import Space, User
-from kb.models.artifacts import Artifact, Status
+from kb.models.artifacts import LIVE, Artifact, Status
 from kb.models.base import PublicModel
 from kb.models.governance import ChangeSet
 
@@ -50,10 +50,9 @@ class ConflictQuerySet(models.QuerySet["Conflict"]):
 
     def current(self) -> Self:
         """Both pages are live and still say it, so an edit ends a conflict without a dream."""
-        live = [Status.ACCEPTED, Status.CANDIDATE]
         return self.still_said().filter(
-            Q(first__status__in=live, first__trashed_at=None),
-            Q(second__status__in=live, second__trashed_at=None),
+            Q(first__status__in=LIVE, first__trashed_at=None),
+            Q(second__status__in=LIVE, second__trashed_at=None),
             is_undone=False,
         )
 

@@ -7,7 +7,7 @@ from django.db import models
 from django.urls import reverse
 
 from kb.models.accounts import Space, User
-from kb.models.artifacts import Artifact, Revision, Status
+from kb.models.artifacts import LIVE, Artifact, Revision
 from kb.models.base import PublicModel
 from kb.models.evidence import Snapshot
 from kb.models.governance import ChangeSet
@@ -39,7 +39,7 @@ class ContradictionQuerySet(models.QuerySet["Contradiction"]):
         """Open, on a page that people or agents still use."""
         return self.filter(
             state=Contradiction.State.OPEN,
-            artifact__status__in=[Status.ACCEPTED, Status.CANDIDATE],
+            artifact__status__in=LIVE,
             artifact__trashed_at=None,
         )
 

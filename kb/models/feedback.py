@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models.functions import Coalesce
 
 from kb.models.accounts import Token, User
-from kb.models.artifacts import Artifact, Status
+from kb.models.artifacts import LIVE, Artifact
 from kb.models.base import PublicModel, Via
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class FeedbackQuerySet(models.QuerySet["Feedback"]):
             verdict=Feedback.Verdict.WRONG,
             dismissed_by=None,
             version__gte=models.F("in_use"),
-            artifact__status__in=[Status.ACCEPTED, Status.CANDIDATE],
+            artifact__status__in=LIVE,
         )
 
 

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 _Model = TypeVar("_Model", bound=models.Model, covariant=True)
 
+# The columns that say where a link leads.
+TARGET_COLUMNS = ("target_id", "target_version", "attachment_id", "snapshot_id", "step_id")
+
 
 class Verdict(models.TextChoices):
     SUPPORTED = "supported"

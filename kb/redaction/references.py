@@ -11,11 +11,11 @@ from kb.linking.names import lookups_for
 from kb.linking.rows import draft_links, mentions_in_fields
 from kb.markup.references import find_references
 from kb.models import Artifact, Citation, Comment, Link, Revision, Verdict
+from kb.models.links import TARGET_COLUMNS
 from kb.redaction.markers import Seeker, redacted
 from kb.redaction.spellings import words_of
 
 _Row = TypeVar("_Row", Link, Citation)
-_TARGET = ("target_id", "target_version", "attachment_id", "snapshot_id", "step_id")
 _PIN = ("cited_revision_id", "snapshot_id", "step_id", "start", "end", "verdict", "outlived_source")
 
 
@@ -29,7 +29,7 @@ def rebuild_references(page: Artifact, revision: Revision, seeker: Seeker) -> in
     links = draft_links(bare, [*found.mentions, *mentions_in_fields(revision.fields)])
     old_links = list(revision.links.order_by("pk"))
     for old, new in _paired(old_links, links, seeker, lambda link: link.key):
-        _carry(old, new, _TARGET)
+        _carry(old, new, TARGET_COLUMNS)
     _replace(revision, old_links, links)
 
     citations, old_citations = draft_citations(bare, found.claims), list(revision.citations.all())

@@ -9,10 +9,9 @@ from kb.actions.permissions import role_to_decide
 from kb.content import Content, merge_content
 from kb.merging import MergeConflict
 from kb.models import Artifact, Proposal, Revision, Role, Status
+from kb.models.artifacts import LIVE
 from kb.review.combining import combined
 from kb.review.writers import unapproved_writers
-
-LIVE = (Status.ACCEPTED, Status.CANDIDATE)
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from typing import Literal
 
 from django.utils import timezone
 
-from kb.models import Artifact, Status
+from kb.models import Artifact
+from kb.models.artifacts import LIVE
 
 KIND = "workshop"
 TYPES = ("task", "question", "experiment", "import")
 OPEN_STATES = ("open", "active", "blocked")
 CLOSED = "closed"
-LIVE_STATUSES = (Status.ACCEPTED, Status.CANDIDATE)
 LIFETIME = timedelta(days=30)
 WARNING_DAYS = 7
 
@@ -68,7 +68,7 @@ class Item:
 
     @property
     def is_live(self) -> bool:
-        return self.page.status in LIVE_STATUSES
+        return self.page.status in LIVE
 
     @property
     def expires(self) -> date:

@@ -7,12 +7,12 @@ from django.db.models.functions import Cast, Coalesce
 from kb.access import Actor, get_artifact
 from kb.errors import InvalidInput
 from kb.models import Artifact, Membership, User
-from kb.models.artifacts import ArtifactQuerySet
-from kb.workshop.items import CLOSED, KIND, LIFETIME, LIVE_STATUSES, OPEN_STATES, TYPES, Item
+from kb.models.artifacts import LIVE, ArtifactQuerySet
+from kb.workshop.items import CLOSED, KIND, LIFETIME, OPEN_STATES, TYPES, Item
 
 IS_CLOSED = Q(fields__contains={"state": CLOSED})
-IS_UNDER_WAY = Q(status__in=LIVE_STATUSES) & ~IS_CLOSED
-IS_EXPIRED = ~Q(status__in=LIVE_STATUSES) & ~IS_CLOSED
+IS_UNDER_WAY = Q(status__in=LIVE) & ~IS_CLOSED
+IS_EXPIRED = ~Q(status__in=LIVE) & ~IS_CLOSED
 
 
 def get_item(actor: Actor, item_id: str) -> Item:

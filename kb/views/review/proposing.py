@@ -12,9 +12,8 @@ from kb.actions.proposals import MOST_MERGED, propose
 from kb.contracts.definitions import contracts_of, kinds_outside_library
 from kb.errors import InvalidInput
 from kb.models import Artifact, Proposal, Role
-from kb.models.artifacts import ArtifactQuerySet
+from kb.models.artifacts import LIVE, ArtifactQuerySet
 from kb.review.combining import combined
-from kb.review.outcomes import LIVE
 from kb.search.query import LONGEST_QUERY, search
 from kb.views.base import render_in_space, screen, whole_number
 from kb.views.editing.form import PageForm
