@@ -3,6 +3,7 @@
 import re
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_COLOURS = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
 
 
 def storable(text: str, *, instead: str = "") -> str:
@@ -15,6 +16,10 @@ def mended(text: str) -> str:
     if not _UNSTORABLE.search(text):
         return text
     return text.replace("\0", "").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def without_colours(output: str) -> str:
+    return _COLOURS.sub("", output)
 
 
 def clipped_line(text: str, longest: int) -> str:

@@ -12,15 +12,14 @@ from dreaming.entities.words import Run, Word, words_of
 from kb.markup.limits import Budget, TooIntricate
 from kb.markup.parser import new_parser
 from kb.markup.plain import token_text
-from kb.markup.sentences import sentence_spans
+from kb.markup.sentences import FOOTNOTE_MARKER, sentence_spans
 from kb.redaction.markers import MARKER as REDACTED
 
 _LONGEST_SENTENCE = 1_000
 _LONGEST_HEADING = 200
 # The body has a ">" at such a break, so a sentence that spans one is not there to be quoted.
 _QUOTED_BREAK = "\n"
-_FOOTNOTE_MARKER = re.compile(r"\[\^[^\]\s]{1,50}\]")
-_SPACED_MARKER = re.compile(rf" ?{_FOOTNOTE_MARKER.pattern}")
+_SPACED_MARKER = re.compile(rf" ?{FOOTNOTE_MARKER.pattern}")
 _MAY_HOLD_MARKUP = re.compile(r"[\\`*_\[<&~]")
 
 # Inline markup is read a sentence at a time, so that each keeps its exact source text.
@@ -105,7 +104,7 @@ def _sentences(
 
 
 def _quotes(paragraph: str) -> list[str]:
-    masked = _FOOTNOTE_MARKER.sub(lambda marker: " " * len(marker[0]), paragraph)
+    masked = FOOTNOTE_MARKER.sub(lambda marker: " " * len(marker[0]), paragraph)
     quotes = (paragraph[start:end] for start, end in sentence_spans(masked))
     whole = (q for q in quotes if _QUOTED_BREAK not in q and not REDACTED.search(q))
     return [q for q in whole if len(q) <= _LONGEST_SENTENCE]

@@ -21,6 +21,7 @@ from dreaming.outdating.findings import Edit, Examined, Finding
 from dreaming.outdating.stance import HISTORY
 from dreaming.outdating.statements import Statement
 from kb.actions.contradictions import Against
+from kb.markup.sentences import FOOTNOTE_MARKER
 from kb.models import Contradiction, Snapshot, Space
 from kb.search.terms import text_terms
 
@@ -31,7 +32,6 @@ _MOST_COMPARED = 5
 _COMMONEST = 500
 _VALUES = ("number", "version", "date")
 _DIGIT = re.compile(r"\d")
-_MARKER = re.compile(r"\[\^[^\]\s]{1,50}\]")
 # A question, a wish, a plan or a quotation states no value.
 _NOT_STATED = re.compile(
     r"(?i)\?|^\W*>|\b(?:if|would|could|might|maybe|perhaps|propos\w+|suggest\w*|let's|will|want|e\.g)\b"
@@ -71,7 +71,7 @@ class LaterSources:
         yield from found.values()
 
     def _overtaken(self, examined: Examined, statement: Statement) -> Finding | None:
-        claim = _MARKER.sub("", statement.text)
+        claim = FOOTNOTE_MARKER.sub("", statement.text)
         if not (alike := self._about(claim)):
             return None
         first = examined.first_to_say(statement.text)
@@ -120,7 +120,7 @@ def _terms(text: str) -> set[str]:
 
 
 def _finding(statement: Statement, comparison: Comparison, against: Against) -> Finding:
-    markers = "".join(_MARKER.findall(statement.text))
+    markers = "".join(FOOTNOTE_MARKER.findall(statement.text))
     return Finding(
         statements=[statement],
         grounds=Contradiction.Grounds.LATER_SOURCE,

@@ -65,11 +65,6 @@ def split_frontmatter(text: str) -> tuple[Frontmatter, str]:
     return (Frontmatter(values), rest) if values or not source.strip() else (Frontmatter(), text)
 
 
-def as_code_block(source: str) -> str:
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", source)))
-    return f"{fence}\n{source}\n{fence}\n"
-
-
 def _read_line_by_line(source: str) -> dict[str, Any]:
     """What a person would read, so that one stray colon does not hide a title or a status."""
     lines_by_key: dict[str, list[str]] = {}

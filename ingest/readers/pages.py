@@ -8,8 +8,9 @@ from typing import Any
 
 from ingest.documents import Document
 from ingest.readers import prose
-from ingest.readers.frontmatter import Frontmatter, as_code_block, as_text
+from ingest.readers.frontmatter import Frontmatter, as_text
 from ingest.readers.outline import Block, Outline, without_leading_blank_lines
+from kb.markup.fences import fenced
 
 MAX_TAG = 100
 MAX_ALIAS = 500
@@ -40,7 +41,7 @@ def read_page(path: str, frontmatter: Frontmatter, text: str, *, known_title: st
     aliases = _take_labels(frontmatter, others, ("aliases", "alias"), MAX_ALIAS)
     title, body = _title_and_body(outline, stated_title or known_title)
     if frontmatter.invalid_source:
-        body = f"{as_code_block(frontmatter.invalid_source)}\n{body}"
+        body = f"{fenced(frontmatter.invalid_source)}\n{body}"
     note = Document(
         key=path,
         path=path,

@@ -3,6 +3,8 @@
 import re
 from urllib.parse import quote
 
+from kb.markup.fences import longest_ticks
+
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]]|<(?=\S)|&(?=#?\w+;)|~(?=~)|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_MARKUP = re.compile(r"^(?:\d{1,9}(?=[.)](?:\s|$))|(?=[#+-]+(?:\s|$)|>|=+$))")
 
@@ -18,13 +20,13 @@ def as_paragraph(line: str) -> str:
 
 def code_span(text: str) -> str:
     text = text.replace("\n", " ")
-    ticks = "`" * (_longest_run(text) + 1)
+    ticks = "`" * (longest_ticks(text) + 1)
     space = " " * (text.startswith("`") or text.endswith("`"))
     return f"{ticks}{space}{text}{space}{ticks}" if text else ""
 
 
 def code_block(code: str, language: str = "") -> str:
-    fence = "`" * max(3, _longest_run(code) + 1)
+    fence = "`" * max(3, longest_ticks(code) + 1)
     return "\n".join([fence + language.replace("`", ""), code.strip("\n"), fence])
 
 
@@ -60,7 +62,3 @@ def pipe_table(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join(
         "| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in cells
     )
-
-
-def _longest_run(text: str) -> int:
-    return max(map(len, re.findall("`+", text)), default=0)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ingest.readers.prose import flattened, shorten
+from kb.markup.fences import inline_code
 from kb.markup.plain import escape_markdown
 from kb.texts import counted
 
@@ -218,6 +219,4 @@ def _text(text: str, longest: int = _LONGEST_NAME) -> str:
 
 
 def _code(text: str) -> str:
-    line = shorten(flattened(text), _LONGEST_NAME) or "?"
-    ticks = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
-    return f"{ticks} {line} {ticks}" if "`" in line else f"`{line}`"
+    return inline_code(shorten(flattened(text), _LONGEST_NAME) or "?")

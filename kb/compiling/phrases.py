@@ -2,6 +2,7 @@
 
 import re
 
+from kb.markup.fences import inline_code
 from kb.markup.plain import escape_markdown
 
 # Claude Code and Gemini CLI replace "@path" with that file.
@@ -27,9 +28,7 @@ def shortened(text: str, longest: int) -> str:
 
 
 def code(text: str) -> str:
-    line = " ".join(text.splitlines())
-    ticks = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
-    return f"{ticks} {line} {ticks}" if "`" in line else f"`{line}`"
+    return inline_code(" ".join(text.splitlines()))
 
 
 def heading(level: int, title: str) -> str:

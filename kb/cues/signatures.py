@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-_COLOURS = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
+from kb.texts import without_colours
+
 _QUOTES = str.maketrans("", "", "\"'`‘’“”")
 # Other numbers stay: a port, a status or an exit code is often the whole point.
 _CHANGING = re.compile(
@@ -20,7 +21,7 @@ _GAP = re.compile(r"\*|\.\.\.|…|<[a-z_ -]{1,20}>")
 
 
 def normalised(text: str) -> str:
-    text = " ".join(_COLOURS.sub("", text).lower().translate(_QUOTES).split())
+    text = " ".join(without_colours(text).lower().translate(_QUOTES).split())
     return _CHANGING.sub("#", _LINE_NUMBER.sub(r"\1:#", _FOLDERS.sub("/", text)))
 
 

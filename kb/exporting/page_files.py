@@ -9,6 +9,7 @@ import re
 from typing import Any
 
 from kb.content import Content
+from kb.markup.fences import fenced
 
 ID_KEY = "lorewell_id"
 OWN_KEYS = ("title", "description", "kind", "status", "tags", "aliases", "fields", ID_KEY)
@@ -42,8 +43,7 @@ def split_page_text(text: str) -> tuple[dict[str, Any], str] | None:
 
 def evidence_text(text: str) -> str:
     """As code, so that Obsidian opens it and takes nothing in it for a link."""
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
-    return f"{fence}\n{text}\n{fence}\n"
+    return fenced(text)
 
 
 def unwrap_evidence(text: str) -> str:

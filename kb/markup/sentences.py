@@ -1,5 +1,6 @@
 import re
 
+FOOTNOTE_MARKER = re.compile(r"\[\^[^\]\s]{1,50}\]")
 _BOUNDARY = re.compile(r"[.!?…][\"'”’)\]*_]*\s+|[。！？]\s*")
 _ABBREVIATION = re.compile(
     r"(?:^|[\s(])(?:e\.g|i\.e|etc|vs|cf|al|approx|fig|no|dr|mr|mrs|ms|prof|st|(?-i:[A-Z]))\.$",

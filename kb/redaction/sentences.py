@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, Model, OuterRef, QuerySet
 
 from kb.jobs.progress import Progress
-from kb.markup.sentences import sentence_spans
+from kb.markup.sentences import FOOTNOTE_MARKER, sentence_spans
 from kb.models import Attachment, Comment, Revision, Snapshot, SpaceContract, Via
 from kb.redaction.files import FileTexts
 from kb.redaction.finder import Finder
@@ -31,7 +31,6 @@ _LONG_WORD = 40
 _TEXTS: dict[type[Model], str] = {Revision: "body", Snapshot: "text", Comment: "body"}
 # Past the marks that open a heading, an item, a quotation or a footnote.
 _LINE = re.compile(r"(?:[ \t>#*+-]|\d{1,9}[.)] |\[\^[^\]\s]+\]:)*+(.*)")
-_FOOTNOTE_MARKER = re.compile(r"\[\^[^\]\s]{1,50}\]")
 LETTER = re.compile(r"[^\W_]")
 
 
@@ -129,7 +128,7 @@ def _sentences(value: Any) -> Iterator[str]:
 
 def sentences_in(text: str) -> Iterator[tuple[int, int]]:
     for line in _LINE.finditer(text):
-        masked = _FOOTNOTE_MARKER.sub(lambda marker: " " * len(marker[0]), line[1])
+        masked = FOOTNOTE_MARKER.sub(lambda marker: " " * len(marker[0]), line[1])
         for start, end in sentence_spans(masked):
             if LETTER.search(MARKER.sub("", masked[start:end])):
                 yield line.start(1) + start, line.start(1) + end

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from kb.cues.marking import strip_injected
+from kb.texts import without_colours
 from kb.transcripts.programs import only_shows, programs_in
 from kb.transcripts.steps import Kind, Outcome, Step
 
@@ -58,7 +59,6 @@ PASSED = re.compile(
     r"|\b[1-9]\d* (?:tests? )?(?:passed|passing)\b|\b0 (?:failures|failed|errors|issues)\b"
     r"|^test result: ok"
 )
-_COLOURS = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]")
 # Gemini CLI reports every command as a form, with `Error: (none)` for one that went well.
 _LABELS = re.compile(r"^(?:\w[\w ]{0,20}: \((?:none|empty)\)$|Output: )", re.MULTILINE)
 # These say that it failed, and not why.
@@ -109,7 +109,7 @@ def lines_of(output: str) -> list[str]:
     output = strip_injected(output)
     if len(output) > 2 * _READ_AT_EACH_END:
         output = f"{output[:_READ_AT_EACH_END]}\n{output[-_READ_AT_EACH_END:]}"
-    output = _LABELS.sub("", _COLOURS.sub("", output))
+    output = _LABELS.sub("", without_colours(output))
     return [line[:_LONGEST_LINE].rstrip() for line in output.splitlines()]
 
 
