@@ -1,6 +1,17 @@
 """Accounts on a running site, for tests that are not about getting one."""
 
+from functools import cache
+
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+
 PASSWORD = "a long and unusual password"
+
+
+@cache
+def _hashed_password():
+    """Hashing is slow on purpose."""
+    hasher = PBKDF2PasswordHasher()
+    return hasher.encode(PASSWORD, hasher.salt())
 
 
 def add_members(site, space, **roles):
@@ -10,7 +21,7 @@ from kb.models import Membership, Role, Space, User
 space, _ = Space.objects.get_or_create(slug={space!r}, defaults={{"name": {space.title()!r}}})
 for name, role in {roles!r}.items():
     user = User(name=name.title(), email=name + "@example.com")
-    user.set_password({PASSWORD!r})
+    user.password = {_hashed_password()!r}
     user.save()
     Membership.objects.create(space=space, user=user, role=Role[role.upper()])
 """)

@@ -4,6 +4,8 @@ from pathlib import Path
 from tests.browser.people import add_members, sign_in
 
 AXE = (Path(__file__).parent / "vendor" / "axe.min.js").read_text()
+# A theme changes only colours, so the other rules would find the same in both.
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 FURNISH = """
 import json
 from ingest.models import ImportRun
@@ -58,11 +60,12 @@ SCREENS = [
 ]
 
 
-def serious_findings(tab):
+def serious_findings(tab, **options):
     # Evaluated, not added as a script, which the Content-Security-Policy would refuse.
     if not tab.evaluate("'axe' in window"):
         tab.evaluate(AXE)
-    results = tab.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
+    options |= {"resultTypes": ["violations"], "preload": False}
+    results = tab.evaluate("options => axe.run(options)", options)
     return [
         (violation["id"], node["html"][:120])
         for violation in results["violations"]
@@ -77,9 +80,10 @@ def test_no_main_screen_has_a_serious_finding_in_either_theme(site, new_tab):
     tab, found = new_tab(), {}
 
     def check(name):
-        for theme in ("light", "dark"):
-            tab.emulate_media(color_scheme=theme)
-            found[name, theme] = serious_findings(tab)
+        tab.emulate_media(color_scheme="light")
+        found[name, "light"] = serious_findings(tab)
+        tab.emulate_media(color_scheme="dark")
+        found[name, "dark"] = serious_findings(tab, runOnly=COLOUR_RULES)
 
     with site.serving() as server:
         tab.goto(server.url)

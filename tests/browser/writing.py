@@ -5,14 +5,14 @@ from playwright.sync_api import expect
 
 def add_page(site, space, title, body):
     """Its address, without the server's."""
-    return site.python(f"""
+    return "/p/" + site.python(f"""
 from kb.actions.accounts import operator
 from kb.actions.artifacts import create_artifact
 from kb.content import Content
 from kb.models import Space
 space = Space.objects.get(slug={space!r})
 content = Content(title={title!r}, body={body!r})
-print(create_artifact(actor=operator(), space=space, content=content).get_absolute_url())
+print(create_artifact(actor=operator(), space=space, content=content).pk)
 """)
 
 
