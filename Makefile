@@ -11,7 +11,7 @@ run: setup
 	@exec $(VENV)/bin/python manage.py serve --host "$(HOST)" --port "$(PORT)"
 
 test: setup
-	$(VENV)/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(VENV)/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist load --maxschedchunk 8 $(ARGS)
 
 faults: setup
 	@exec $(VENV)/bin/python -m benchmarks.faults $(ARGS)

@@ -20,6 +20,12 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Tests with processes of their own take longest. Left to the end, one would run alone."""
+    items.sort(key=lambda item: {"site", "new_site"}.isdisjoint(item.fixturenames))
+
+
 @pytest.fixture(scope="session")
 def django_db_setup(django_test_environment, django_db_blocker):
     """The database of the tests' own home, made as any new site's is."""
