@@ -15,6 +15,7 @@ _WORTH_COMPARING, _SAME_WORDS = 0.2, 0.7
 _NEGATION = re.compile(
     r"(?i)\b(?:not|never|no|\w+n['’]t|dont|avoid|stop|without|instead of|rather than)\b([^,;.:]*)"
 )
+_FEWEST_TERMS = 3
 _CODE = re.compile(r"`([^`\s]+)")
 _EMPTY_WORDS = frozenset(text_terms("always please should must use run we you here"))
 
@@ -35,6 +36,10 @@ class Gist:
         errors = frozenset(map(normalised, listed("errors")))
         prefer = str(content.fields.get("prefer", ""))
         return cls(content.title, prefer, frozenset(listed("commands")), errors)
+
+    @classmethod
+    def of_sentence(cls, sentence: str) -> Self:
+        return cls(sentence, "", frozenset(), frozenset())
 
     @cached_property
     def words(self) -> list[str]:
@@ -68,6 +73,14 @@ def are_one(first: Gist, second: Gist, meaning: Meaning) -> bool:
         return False
     nearness = meaning.nearness(first.title, second.title)
     return shared >= _SAME_WORDS if nearness is None else nearness >= _NEAR_ENOUGH
+
+
+def is_said_by(lesson: Gist, sentence: Gist) -> bool:
+    """The sentence asks for all that the title asks, forbids all it forbids, and little else."""
+    if not (lesson.affirmed <= sentence.affirmed and lesson.denied <= sentence.denied):
+        return False
+    ours, theirs = (len(one.affirmed) + len(one.denied) for one in (lesson, sentence))
+    return ours >= _FEWEST_TERMS and 2 * ours >= theirs and not _are_opposed(lesson, sentence)
 
 
 def _are_opposed(first: Gist, second: Gist) -> bool:

@@ -18,6 +18,7 @@ from dreaming.lessons.remarks import (
     is_foreign_rule,
     names_code,
     sentences_of,
+    without_objection,
 )
 from dreaming.lessons.story import LONGEST_QUOTE, Attempt, Story
 from dreaming.lessons.switches import Switch, named_instead, switch_between, triggers_for
@@ -112,7 +113,8 @@ def _draft(
     passage = _passage(story.steps[place].text, remark)
     cited = [story.cite(place, "The person said", passage)]
     changed = _last_changed(story, place) if is_correction and not redirection else ""
-    task = story.task_before(place + 1)
+    # With no task before it, the message itself says what the work is about.
+    task = story.task_before(place) or without_objection(story.task_before(place + 1))
     trigger = f"A task like “{clipped(task, 100)}”" if task else "Any task in this repository"
     signal = "The change can be checked against the person's words, and is not corrected again."
     why = "A person stated this as the way things are done."

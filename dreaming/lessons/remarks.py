@@ -19,6 +19,9 @@ _LEAD = re.compile(
     r"|please|oh|ah|btw|sorry)\b(?! (?:one|more|need|longer)\b)[\s,.:;!-]+|[-*•]\s+|\d+[.)]\s+"
     r"|[\w '’]{0,40}\b(?:wrong|incorrect|(?:not|n['’]t) (?:right|correct|true))[,:;] )+"
 )
+_OBJECTION = re.compile(
+    r"(?i)^(?:th(?:at|is)|it)(?:['’]s| is| was)(?: \w+)? (?:wrong|incorrect|not \w+)[.!]+\s+"
+)
 _REMINDER = re.compile(r"(?i)^(?:remember|note|\w+ in mind)(?: that| to|[:,]) ")
 # A question that is really an order.
 _REQUEST = re.compile(r"(?i)^(?:can|could|would|will) (?:we|you) (?:please )?(.+?)\s*\?*$")
@@ -79,6 +82,11 @@ def as_title(rule: str) -> str:
         if len(rule) > _LONGEST_TITLE:
             rule = re.sub(extra, "", rule)
     return clipped(rule, _LONGEST_TITLE + 30).rstrip(".!")
+
+
+def without_objection(message: str) -> str:
+    """“No, that's wrong. Use pnpm.” gives “Use pnpm.”"""
+    return _without_lead(_OBJECTION.sub("", _without_lead(message)))
 
 
 def _without_lead(sentence: str) -> str:

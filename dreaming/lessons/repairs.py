@@ -30,6 +30,9 @@ def repair_of(
     command = next((one for one in tried if is_named(one, error)), tried[-1])
     if not (obstacle or advice or remedy.words[0] == command.words[0]):
         return None
+    # One machine lacked the program, which says nothing about the project.
+    if not advice and "install" in remedy.words and command.words[0] in remedy.words[1:]:
+        return None
     name, whole = (clipped(story.general(one), 80) for one in (name_of(command), written(remedy)))
     shown = clipped(story.general(error), 120)
     # Installing or making what an error calls missing needs no lesson, until it keeps happening.

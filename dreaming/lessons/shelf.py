@@ -1,10 +1,11 @@
 """What a space already knows, or has turned down, that a draft may be repeating."""
 
+import re
 from dataclasses import replace
 
 from django.db.models import Q
 
-from dreaming.lessons.likeness import Gist, are_one
+from dreaming.lessons.likeness import Gist, are_one, is_said_by
 from dreaming.lessons.meaning import Meaning
 from kb.access import Actor
 from kb.content import Content
@@ -14,6 +15,8 @@ from kb.models.artifacts import LIVE
 from kb.search.terms import bare_words
 
 _FEWEST_WORDS = 4
+_MOST_SENTENCES = 60
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n(?=\s*(?:\n|[-*#]|\d+\.))")
 
 
 class Shelf:
@@ -36,12 +39,17 @@ class Shelf:
             is_first | Q(pk__in=self._pages.values("head"))
         )
         self._known: list[tuple[str, Gist, str]] = []
+        self._sentences: list[tuple[str, Gist]] = []
         for revision in revisions.order_by("pk").iterator():
             self.add(revision.artifact_id, revision.content)
 
     def add(self, page_id: str, content: Content) -> None:
         text = "" if content.kind == "lesson" else f"{content.description} {content.body}"
         self._known.append((page_id, Gist.of(content), _spaced(text)))
+        # An imported rule is titled by its heading, such as "Tests". Its advice is in its text.
+        if content.kind == "instruction":
+            sentences = _SENTENCE_END.split(content.body)[:_MOST_SENTENCES]
+            self._sentences += [(page_id, Gist.of_sentence(one)) for one in sentences]
         # A merged lesson answers for those that it took in, whose titles are its aliases.
         for alias in content.aliases if content.kind == "lesson" else ():
             self._known.append((page_id, replace(Gist.of(content), title=alias), " "))
@@ -55,6 +63,7 @@ class Shelf:
             for page_id, known, text in self._known
             if (is_telling and words in text) or are_one(gist, known, self._meaning)
         ]
+        ids += [page_id for page_id, sentence in self._sentences if is_said_by(gist, sentence)]
         twins = list(self._pages.filter(pk__in=ids).order_by("created_at")) if ids else []
         return min(twins, key=lambda page: not is_live(page), default=None)
 

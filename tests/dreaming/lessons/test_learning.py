@@ -153,6 +153,12 @@ def test_what_the_wiki_says_already_is_not_proposed(send, dream, make_page):
     assert dream().changeset is None
 
 
+def test_what_an_instruction_says_in_another_order_is_not_proposed(send, dream, make_page):
+    make_page("Git", "Be kind. Before merging, squash your commits.", kind="instruction")
+    send("a", person(TASK), edit(), person("We always squash commits before merging."))
+    assert dream().changeset is None
+
+
 def test_lorewells_own_cues_and_files_propose_nothing(
     send, dream, lessons, make_page, maintainer, agent, space, tmp_path
 ):

@@ -5,7 +5,7 @@ import pytest
 from dreaming.lessons.dead_ends import dead_ends_in
 from dreaming.lessons.draft import ENOUGH
 from dreaming.lessons.generalising import generalised
-from dreaming.lessons.likeness import Gist, are_one
+from dreaming.lessons.likeness import Gist, are_one, is_said_by
 from dreaming.lessons.meaning import Meaning
 from dreaming.lessons.signals import drafts_in
 from dreaming.lessons.story import Story
@@ -108,6 +108,41 @@ def test_a_command_that_cleared_the_way():
     )
     assert lesson.prefer == "`docker compose up -d db`, then the same command again"
     assert (lesson.outcome, lesson.commands) == ("WORKED", ())
+
+
+def test_installing_a_missing_program_is_no_lesson_however_often_it_happens():
+    def drafts(*between):
+        steps = numbered(
+            person("Fix the rounding in the cart"),
+            failing("just test", "bash: just: command not found"),
+            *between,
+            shell("just test"),
+        )
+        return drafts_in(Story("t", steps, FOLDER), Meaning(None))
+
+    assert drafts(shell("brew install just")) == []
+    [of_the_project] = drafts(shell("mise install"))
+    assert of_the_project.prefer == "`mise install`, then the same command again"
+
+
+def test_a_correction_does_not_fire_on_its_own_objection():
+    steps = numbered(edit("cart.py"), person(f"No, that's wrong. {RULE}"))
+    [lesson] = drafts_in(Story("t", steps, FOLDER), Meaning(None))
+    assert lesson.task == RULE
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_said"),
+    [
+        ("Run the tests with `mise run test`, never with `go test` directly.", True),
+        ("Run the tests with `go test`, never with `mise run test`.", False),
+        ("Run the tests with `mise run test`.", False),
+        ("On the old build servers in Dublin, nightly jobs use `mise test`, not `go test`.", False),
+    ],
+)
+def test_a_title_that_a_sentence_says_already(sentence, is_said):
+    title = Gist.of_sentence("Use mise run test, not go test")
+    assert is_said_by(title, Gist.of_sentence(sentence)) is is_said
 
 
 def test_a_command_that_later_passes_has_no_better_one():
