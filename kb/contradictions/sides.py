@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.utils.safestring import SafeString
+
 from kb.access import Actor
 from kb.contradictions.places import Span, parts_of, span_in
 from kb.linking.citations import Evidence, text_of
+from kb.markup.excerpts import excerpt_html
 from kb.models import Contradiction, Disproof, Proposal, Revision, Snapshot, TranscriptStep
-from kb.review.evidence import excerpt_of
+from kb.review.evidence import excerpt_of, is_markdown
 from kb.transcripts.citing import address_of_span
 from kb.transcripts.steps import Kind
 
@@ -26,6 +29,11 @@ class Passage:
     target: str = ""
     # Of a step: "call" or "result".
     step_kind: str = ""
+    is_markdown: bool = False
+
+    @property
+    def html(self) -> SafeString:
+        return excerpt_html(self.excerpt, is_markdown=self.is_markdown)
 
     @property
     def words(self) -> str:
@@ -88,7 +96,7 @@ def _claim(row: Contradiction) -> Passage:
     name, text, is_field = parts[min(row.part, len(parts) - 1)]
     where = f"Its “{name}” field" if is_field else f"Its {'text' if name == 'body' else name}"
     title = f"{where}, version {row.revision.version}"
-    return Passage(title, row.revision.get_absolute_url(), _excerpt(text, row))
+    return Passage(title, row.revision.get_absolute_url(), _excerpt(text, row), is_markdown=True)
 
 
 def _passage(disproof: Disproof, source: Evidence | None) -> Passage:
@@ -108,7 +116,9 @@ def _passage(disproof: Disproof, source: Evidence | None) -> Passage:
         title = source.title or source.path
         title += "" if source.is_current else ", as it was"
         target = f"source:{source.pk}"
-    return Passage(title, source.get_absolute_url(), excerpt, target)
+    return Passage(
+        title, source.get_absolute_url(), excerpt, target, is_markdown=is_markdown(source)
+    )
 
 
 def _excerpt(text: str, span: Span) -> tuple[str, str, str]:

@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.safestring import SafeString
+
 from kb.access import Actor
 from kb.content import check_json
 from kb.errors import InvalidInput
 from kb.linking.citations import Evidence, evidence_in, text_of
 from kb.linking.resolver import Resolver
+from kb.markup.excerpts import excerpt_html
 from kb.markup.quotes import find_quote
 from kb.models import Artifact, Feedback, Proposal, Revision, Snapshot, TranscriptStep
 from kb.transcripts.citing import steps_named
@@ -54,6 +57,17 @@ class Quotation:
         if self.source is None or self.span is None:
             return "", self.quote, ""
         return excerpt_of(text_of(self.source), self.span)
+
+    @property
+    def html(self) -> SafeString:
+        return excerpt_html(self.excerpt, is_markdown=is_markdown(self.source))
+
+
+def is_markdown(source: Evidence | None) -> bool:
+    """In code and in a tool's output, a backtick or a bracket is part of what is quoted."""
+    if isinstance(source, Snapshot):
+        return source.path.lower().endswith((".md", ".markdown", ".mdc", ".mdx"))
+    return isinstance(source, Revision)
 
 
 def excerpt_of(text: str, span: tuple[int, int]) -> tuple[str, str, str]:

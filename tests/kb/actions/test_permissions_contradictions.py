@@ -84,7 +84,7 @@ def test_it_shows_everywhere_and_one_click_reinstates(
     assert "<b>Suspended.</b>" in client.get(rule.get_absolute_url()).text
     for address in (row.get_absolute_url(), row.proposal.get_absolute_url()):
         html = client.get(address).text
-        assert f"<mark>{CLAIM}</mark>" in html
+        assert "<mark>Install with <code>npm ci</code>.</mark>" in html
         assert html.count(f"<mark>{ERROR}</mark>") == 2
     assert row.get_absolute_url() in client.get("/s/payments/contradictions?show=suspended").text
     found = call_api(maintainer)("GET", "/spaces/payments/search?q=installing").json()
