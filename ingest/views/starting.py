@@ -14,7 +14,7 @@ from kb.access import Actor, get_space
 from kb.actions.spaces import create_space
 from kb.errors import InvalidInput
 from kb.models import Source, Transcript
-from kb.views.base import render_in_space, screen
+from kb.views.base import paged, render_in_space, screen
 
 
 @screen
@@ -56,10 +56,12 @@ def sources(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
             changed_at=Max("snapshots__created_at"),
         )
     )
+    rows = paged(request, counted.select_related("sync").order_by("name", "pk"))
+    shown = space.sources.filter(pk__in=[source.pk for source in rows])
     context = {
         "form": form,
-        "sources": counted.select_related("sync").order_by("name"),
-        "undone": set(undone_among(space.sources.all()).values_list("pk", flat=True)),
+        "sources": rows,
+        "undone": set(undone_among(shown).values_list("pk", flat=True)),
         "runs": recent_runs(ImportRun.objects.visible_to(actor).filter(space=space)),
     }
     return render_in_space(request, actor, space, "ingest/sources.html", context, section="sources")

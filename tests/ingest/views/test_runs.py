@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from ingest.models import ImportRun
-from kb.models import Artifact, Citation, Space
+from kb.models import Artifact, Citation, Source, Space
 from tests.ingest.serving import HTML, PAGE, zipped
 
 POLLING = {"HX-Request": "true"}
@@ -26,6 +26,16 @@ def test_the_screen_shows_progress_and_then_the_outcome(client, work):
 
     assert client.get(address, headers=POLLING)["HX-Refresh"] == "true"
     assert "The file is empty." in client.get(address).text
+
+
+def test_the_sources_come_fifty_at_a_time(client, space):
+    for number in range(51):
+        Source.objects.create(space=space, kind="folder", name=f"wiki-{number:02}")
+
+    first, second = (client.get(SOURCES, {"page": page}).text for page in (1, 2))
+
+    assert (first.count(">wiki-"), second.count(">wiki-")) == (50, 1)
+    assert 'href="?page=2">Next' in first and ">wiki-50<" in second
 
 
 def test_a_preview_stores_no_page_and_is_for_editors_only(client, browse, reader, work):
