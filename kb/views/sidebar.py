@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from kb.access import Actor
 from kb.actions.tree import is_in_tree
 from kb.caching import until_changed
-from kb.models import Artifact, Role, Space
+from kb.models import Artifact, Role, Space, Status, Via
 from kb.review import count_waiting
 from kb.tree import ancestors_of, library_pages
 from kb.views.discussion.thread import count_unread
@@ -80,6 +80,12 @@ def tree_html(
 def _branch(actor: Actor, space: Space, parent_id: str | None, offset: int) -> Branch:
     pages = library_pages(actor, space)
     siblings = pages.filter(parent_id=parent_id).order_by("position", "created_at")
+    if parent_id is None:
+        # What agents and dreams draft lands at the top, where it would bury the team's own pages.
+        is_leaf = ~Exists(pages.filter(parent=OuterRef("pk")))
+        siblings = siblings.exclude(
+            is_leaf, status=Status.CANDIDATE, origin__in=[Via.AGENT, Via.DREAM]
+        )
     end = offset + BRANCH_SIZE
     batch = list(siblings.only("title", "status")[offset : end + 1])
     below = pages.filter(parent__isnull=False, parent__parent_id=parent_id)

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from kb.actions.changesets import open_changeset
+from kb.actions.decisions import accept_page
 from kb.models import Artifact, Attachment
 
 
@@ -61,6 +62,27 @@ def test_the_tree_opens_along_the_page_even_among_many_siblings(browse, reader, 
 
     assert re.search(r'aria-current="page"><span class="clipped">Child 32', html)
     assert ("Child 30." in html, "Child 30." in rest, "Child 29." in rest) == (False, True, False)
+
+
+def test_an_agents_draft_joins_the_tree_once_it_is_accepted(browse, admin, agent, make_page):
+    draft = make_page("Drafted", actor=agent)
+    make_page("Written", status="candidate")
+    client = browse(admin)
+
+    def in_tree(address):
+        return re.findall(r'<span class="clipped">(Drafted|Written)<', client.get(address).text)
+
+    assert in_tree("/s/payments") == ["Written"]
+    assert in_tree(draft.get_absolute_url()) == ["Written", "Drafted"]
+    accept_page(actor=admin, artifact_id=draft.pk, version=1)
+    assert in_tree("/s/payments") == ["Drafted", "Written"]
+
+
+@pytest.mark.parametrize("address", ["/", "/s/payments"])
+def test_only_an_admin_is_shown_the_way_to_administration(browse, admin, maintainer, address):
+    link = 'href="/accounts/people">Administration'
+    assert link in browse(admin).get(address, follow=True).text
+    assert link not in browse(maintainer).get(address, follow=True).text
 
 
 @pytest.mark.parametrize(
