@@ -43,7 +43,7 @@ if [ -x .venv/bin/python ] && [ "$(cat $stamp 2>/dev/null)" = "$wanted" ]; then
     exit 0
 fi
 
-echo "Setting up .venv/, which takes a minute or so the first time ..." >&2
+echo "Setting up .venv/, which takes a few minutes the first time ..." >&2
 if ! is_recent .venv/bin/python || ! has_pip; then
     create_venv
 fi
