@@ -4,12 +4,12 @@ import * as cm from "../../vendor/codemirror/codemirror.js";
 import { write } from "./formatting.js";
 import { request } from "./server.js";
 
-export function linkCompletion(form) {
+export function linkCompletion(targetsUrl, pageId) {
   async function pagesFor(context) {
     const typed = context.matchBefore(/\[\[[^[\]|\n]{0,200}$/);
     if (!typed) return null;
-    const query = new URLSearchParams({ q: typed.text.slice(2), page: form.elements.page.value });
-    const answer = await request(`${form.dataset.targetsUrl}?${query}`).catch(() => null);
+    const query = new URLSearchParams({ q: typed.text.slice(2), page: pageId() });
+    const answer = await request(`${targetsUrl}?${query}`).catch(() => null);
     const options = (answer?.pages ?? []).map(({ name, detail, link }) => ({
       label: name,
       detail,

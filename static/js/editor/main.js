@@ -14,7 +14,7 @@ import { fileHandling, filePicker } from "./uploads.js";
 const form = document.querySelector("#page-form");
 const showTrials = takeTrialBox();
 const page = new PageForm(form, (owner) => [
-  linkCompletion(form),
+  linkCompletion(form.dataset.targetsUrl, () => form.elements.page.value),
   shortcuts,
   citationPasting,
   fileHandling(owner),

@@ -6,7 +6,9 @@ import { element } from "./elements.js";
 import { write } from "./formatting.js";
 import { theme } from "./theme.js";
 
-export function createTextEditor(textarea, extensions, onChange) {
+const HINT = "Write here. Type [[ to link to a page; paste or drop images and files.";
+
+export function createTextEditor(textarea, extensions, onChange, hint = HINT) {
   const host = element("div", { className: "text-editor" });
   const root = host.attachShadow({ mode: "open" });
   const label = textarea.labels[0];
@@ -22,7 +24,7 @@ export function createTextEditor(textarea, extensions, onChange) {
       cm.markdownLanguage,
       cm.pasteURLAsLink,
       cm.keymap.of([...cm.markdownKeymap, ...cm.defaultKeymap, ...cm.historyKeymap]),
-      cm.placeholder("Write here. Type [[ to link to a page; paste or drop images and files."),
+      cm.placeholder(hint),
       cm.EditorView.lineWrapping,
       cm.EditorView.contentAttributes.of({
         "aria-label": label.textContent,

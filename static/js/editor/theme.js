@@ -8,7 +8,11 @@ const tint = (colour) => `color-mix(in srgb, var(${colour}) 11%, transparent)`;
 const layout = cm.EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { font: "13.5px/1.65 var(--mono)" },
-  "&.cm-editor .cm-content": { minHeight: "48vh", padding: "10px 0", caretColor: "var(--text)" },
+  "&.cm-editor .cm-content": {
+    minHeight: "var(--text-height, 48vh)",
+    padding: "10px 0",
+    caretColor: "var(--text)",
+  },
   ".cm-line": { padding: "0 14px" },
   ".cm-placeholder": { color: "var(--muted)" },
   "&.cm-editor .cm-tooltip": {

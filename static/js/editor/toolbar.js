@@ -17,8 +17,9 @@ export const shortcuts = keymap.of([
 /** One stop for the Tab key; the arrow keys move along it. */
 export function showToolbar(view, otherCommands) {
   const toolbar = document.querySelector(".text-box .toolbar");
-  const buttons = [...toolbar.querySelectorAll("button")];
   const commands = { ...formatting, ...otherCommands };
+  for (const each of toolbar.querySelectorAll("button")) if (!commands[each.dataset.command]) each.remove();
+  const buttons = [...toolbar.querySelectorAll("button")];
   const makeStop = (stop) => buttons.forEach((each) => (each.tabIndex = each === stop ? 0 : -1));
   for (const each of buttons) each.onclick = () => commands[each.dataset.command](view);
   toolbar.addEventListener("keydown", (event) => {

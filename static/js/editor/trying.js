@@ -1,4 +1,4 @@
-// The cue editor's "try it" box, answered as one types.
+// The "try it" box of a cue or a lesson, answered as one types.
 
 import { element } from "./elements.js";
 import { request } from "./server.js";
@@ -15,7 +15,7 @@ export function takeTrialBox() {
   let timer, latest;
 
   async function run(page) {
-    if (page.kind !== "cue") return;
+    if (!["cue", "lesson"].includes(page.kind)) return;
     const values = { ...page.values(), "try-sort": sort.value, "try-text": text.value };
     const asked = request(box.dataset.url, {
       body: new URLSearchParams(values),

@@ -46,6 +46,14 @@ def test_trying_explains_a_draft_and_keeps_nothing(browse, contributor, sort, te
     assert not Firing.objects.exists()
 
 
+def test_a_lesson_can_be_tried_as_a_cue_is(browse, contributor):
+    sent = DRAFT | {"kind": "lesson", "try-sort": "command", "try-text": "git push -f"}
+
+    assert "It fires, and stops the call" in words(
+        browse(contributor).post("/s/payments/cues/try", sent)
+    )
+
+
 def test_trying_compares_meaning_and_stores_no_vector(endpoint, browse, editor):
     sent = DRAFT | {"field-when": "At sea", "try-sort": "prompt", "try-text": "The ocean"}
 
