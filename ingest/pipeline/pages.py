@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 from typing import Literal
 
 from django.db import transaction
@@ -33,6 +34,8 @@ class PageWriter:
     def __init__(self, to: Destination, history: dict[str, Earlier]) -> None:
         self.actor, self.source, self.report = to.actor, to.source, to.report
         self._to, self._history = to, history
+        # Each key is asked for several times, and each answer takes a scan for secrets.
+        self._stored_key = cache(partial(stored_key, scrubber=to.part.scrubber))
         self._purged = set(self.source.purged_pages.values_list("digest", flat=True))
         self._last_positions: dict[str, int] = {}
         self._new_pages: NewPages | None = None
@@ -47,7 +50,7 @@ class PageWriter:
             self._new_pages = None
 
     def is_new(self, placed: Placed) -> bool:
-        return stored_key(placed.page.key, self._to.part.scrubber) not in self._history
+        return self._stored_key(placed.page.key) not in self._history
 
     def write(
         self,
@@ -56,7 +59,7 @@ class PageWriter:
         snapshot: Snapshot | None,
         analysis: Analysis | None,
     ) -> Outcome:
-        key = stored_key(document.key, self._to.part.scrubber)
+        key = self._stored_key(document.key)
         earlier = self._history.get(key)
         before = earlier.load() if earlier else None
         wanted = ImportedPage(
@@ -65,7 +68,7 @@ class PageWriter:
             changeset=self.actor.changeset,
             content=checked(content_of(document)).as_dict(),
             status=checked_status(document.status),
-            parent_key=stored_key(placed.parent_key, self._to.part.scrubber),
+            parent_key=self._stored_key(placed.parent_key),
             date=document.stamp.date,
             remarks=remark_digests(document.remarks),
         )

@@ -37,7 +37,10 @@ class Likeness:
             if len(sharing) < _MOST_SHARING:
                 sharing.append(key)
         self._sketches[key] = sketch
-        shares = ((other, _share(sketch, self._sketches[other])) for other in earlier)
+        # Most have only a stock phrase in common with it, which is quicker to see than their share.
+        ours, fewest = set(sketch), ALIKE * len(sketch)
+        near = (one for one in earlier if len(ours.intersection(self._sketches[one])) >= fewest)
+        shares = ((other, _share(sketch, self._sketches[other])) for other in near)
         best = max(shares, key=lambda pair: pair[1], default=None)
         return best if best and best[1] >= ALIKE else None
 
