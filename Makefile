@@ -5,13 +5,16 @@ VENV := .venv
 HOST := 127.0.0.1
 PORT ?= 8000
 
-.PHONY: run faults fuzz test lint setup pins vendor
+.PHONY: run bench faults fuzz test lint setup pins vendor
 
 run: setup
 	@exec $(VENV)/bin/python manage.py serve --host "$(HOST)" --port "$(PORT)"
 
 test: setup
 	$(VENV)/bin/python -m pytest --numprocesses auto --maxprocesses 4 --dist load --maxschedchunk 8 $(ARGS)
+
+bench: setup
+	@exec $(VENV)/bin/python -m benchmarks.scale $(ARGS)
 
 faults: setup
 	@exec $(VENV)/bin/python -m benchmarks.faults $(ARGS)

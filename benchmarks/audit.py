@@ -15,7 +15,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.page_view import CHECKOUT, run
+from benchmarks.commands import CHECKOUT, run
 
 LABELS = ("supported", "contradicted", "unrelated")
 

@@ -17,7 +17,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.page_view import CHECKOUT
+from benchmarks.commands import CHECKOUT
 
 # A backup and a restore leave their own traces in the first two. The rest are not backed up.
 CHECKSUMS = """

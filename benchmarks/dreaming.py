@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.page_view import CHECKOUT, run
+from benchmarks.commands import CHECKOUT, run
 
 
 def timed_dream(label: str, space, first: float | None = None) -> float:

@@ -9,44 +9,16 @@ size, without PostgreSQL's.
 
 import argparse
 import gzip
-import json
-import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.page_view import CHECKOUT, PEER_SITE, install_django_wiki, run
+from benchmarks.commands import LOREWELL, Measured, measure, run, site_environment
+from benchmarks.peers.environments import DJANGO_WIKI, load_django_wiki
 
-LOREWELL = [sys.executable, CHECKOUT / "manage.py"]
 COPIES = 10
-
-
-@dataclass(frozen=True)
-class Measured:
-    seconds: float
-    megabytes: float
-    output: dict
-
-
-def measure(*command: object, **options) -> Measured:
-    start = time.perf_counter()
-    arguments = [str(part) for part in command]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, **options) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{' '.join(arguments)} failed.")
-    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-    return Measured(time.perf_counter() - start, kilobytes / 1024, json.loads(output))
-
-
-def environment(home: Path) -> dict[str, str]:
-    return {**os.environ, "LOREWELL_HOME": str(home), "DATABASE_URL": ""}
 
 
 def import_into_new_site(source: Path, scratch: Path) -> Measured:
@@ -54,16 +26,16 @@ def import_into_new_site(source: Path, scratch: Path) -> Measured:
     shutil.rmtree(home, ignore_errors=True)
     subprocess.run(["cp", "-a", scratch / "empty", home], check=True)
     command = [*LOREWELL, "ingest", source, "--space", "wiki", "--json"]
-    return measure(*command, env=environment(home), stderr=subprocess.DEVNULL)
+    return measure(*command, env=site_environment(home), stderr=subprocess.DEVNULL)
 
 
 def compare_with_peer(notes: Path, scratch: Path) -> None:
-    python = install_django_wiki(scratch)
-    theirs = measure(python, PEER_SITE, notes, cwd=scratch)
+    DJANGO_WIKI.install()
+    theirs = load_django_wiki(notes, scratch / "django-wiki")
     ours = import_into_new_site(notes, scratch)
     last_note = max(notes.rglob("*.md")).stem.replace("-", " ")
     search = [*LOREWELL, "search", last_note, "--space", "wiki", "--json"]
-    if not measure(*search, env=environment(scratch / "site")).output["results"]:
+    if not measure(*search, env=site_environment(scratch / "site")).output["results"]:
         raise SystemExit("The notes are not searchable.")
     print(f"django-wiki  {len(theirs.output['paths']):>6,} pages  {theirs.seconds:6.1f} s")
     print(f"Lorewell     {ours.output['pages']:>6,} pages  {ours.seconds:6.1f} s, searchable")
@@ -110,7 +82,7 @@ def main() -> None:
         parser.error("give --notes, --dump or both")
     with tempfile.TemporaryDirectory(prefix="lorewell-benchmark-") as folder:
         scratch = Path(folder)
-        run(*LOREWELL, "shell", "--command", "pass", env=environment(scratch / "empty"))
+        run(*LOREWELL, "shell", "--command", "pass", env=site_environment(scratch / "empty"))
         if options.notes:
             compare_with_peer(options.notes.resolve(), scratch)
         if options.dump:

@@ -16,7 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.page_view import CHECKOUT, run
+from benchmarks.commands import CHECKOUT, run
 
 
 def is_about(label: dict, step) -> bool:

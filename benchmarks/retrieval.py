@@ -12,18 +12,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.page_view import CHECKOUT, run
-
-PEER = ["bm25s", "pystemmer"]
-PEER_SCRIPT = CHECKOUT / "benchmarks" / "peers" / "bm25s_recall.py"
-
-
-def install_peer(folder: Path) -> Path:
-    uv = [Path(sys.executable).with_name("uv"), "--quiet", "--system-certs"]
-    python = folder / "peer" / "bin" / "python"
-    run(*uv, "venv", "--python", sys.executable, folder / "peer", cwd=folder)
-    run(*uv, "pip", "install", "--python", python, *PEER, cwd=folder)
-    return python
+from benchmarks.commands import CHECKOUT, run
+from benchmarks.peers.environments import BM25S
 
 
 def main() -> None:
@@ -31,13 +21,14 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+")
     folders = parser.parse_args().folders
     with tempfile.TemporaryDirectory(prefix="lorewell-benchmark-") as scratch:
-        peer = install_peer(Path(scratch))
+        BM25S.install()
         env = {name: value for name, value in os.environ.items() if "LOREWELL_LLM" not in name}
         env |= {"LOREWELL_HOME": f"{scratch}/home", "DATABASE_URL": ""}
         for folder in folders:
             command = [sys.executable, CHECKOUT / "manage.py", "evaluate", "retrieval", folder]
             ours = json.loads(run(*command, "--json", env=env))
-            methods = {"bm25s": json.loads(run(peer, PEER_SCRIPT, folder)), **ours["methods"]}
+            theirs = BM25S.measure("bm25s_recall.py", folder.resolve(), home=Path(scratch))
+            methods = {"bm25s": theirs.output, **ours["methods"]}
             print("{set}: {questions} questions, {entity_pages} entity pages".format(**ours))
             for name, figures in methods.items():
                 print("  {:<9} R@5 {recall_at_5:5}  R@10 {recall_at_10:5}".format(name, **figures))

@@ -14,7 +14,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.page_view import CHECKOUT, run
+from benchmarks.commands import CHECKOUT, run
 
 NEAR = 2
 

@@ -56,7 +56,7 @@ def add_passages(actor, space, documents, passages: int) -> None:
         list(add_pages(actor, space, list(itertools.islice(endless, 100))))
 
 
-def add_vectors(space) -> None:
+def add_vectors(space, topics: int = 500) -> None:
     from kb.embeddings.choice import current_embedder
     from kb.embeddings.embedder import unit_rows
     from kb.embeddings.graphs import keep_graphs
@@ -65,7 +65,7 @@ def add_vectors(space) -> None:
 
     embedder = current_embedder()
     # Real vectors cluster by topic, so these are scattered round a sample of real ones.
-    sample = Passage.objects.order_by("digest").values_list("text", flat=True)[:500]
+    sample = Passage.objects.order_by("digest").values_list("text", flat=True)[:topics]
     centres, chance = embedder.embed_passages(list(sample)), np.random.default_rng(0)
     digests = set(Passage.objects.values_list("digest", flat=True))
     statement = "COPY kb_vector (space_id, is_evidence, model, digest, embedding) FROM STDIN"

@@ -98,3 +98,4 @@ if __name__ == "__main__":
         load(Path(sys.argv[1]))
     else:
         call_command("migrate", verbosity=0)
+        print("{}")

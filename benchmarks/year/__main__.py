@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.page_view import CHECKOUT
+from benchmarks.commands import CHECKOUT
 
 
 def main() -> int:
