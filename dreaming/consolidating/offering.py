@@ -1,8 +1,10 @@
 """Turns the best chores into proposals, and leaves most of the queue to graver things."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db.models import F, Q
+from django.utils import timezone
 
 from dreaming.consolidating import chores
 from dreaming.consolidating.drafts import Draft
@@ -20,6 +22,7 @@ from kb.errors import InvalidInput, NotFound
 from kb.models import Contradiction, Proposal, Space, Via
 from kb.models.proposals import SUGGESTED
 from kb.review.combining import combined
+from kb.review.grounds import Ground
 
 _Kind, _State = Chore.Kind, Proposal.State
 MOST_OPEN = {_Kind.SUPERSEDE: 5, _Kind.MERGE: 5, _Kind.REPAIR: 3, _Kind.CONNECT: 2}
@@ -31,9 +34,7 @@ def offer_chores(dream: Dream, targets: Targets) -> None:
     if not (waiting := list(chores.waiting(space).order_by("-score", "pk"))):
         return
     offers = _Offers(dream, Reader(space), targets, _busy_pages(space))
-    asked = Chore.objects.filter(space=space, proposal__state=_State.OPEN)
-    open_kinds = [kind for kind, _ in asked.values_list("kind", "proposal").distinct()]
-    room = {kind.value: most - open_kinds.count(kind) for kind, most in MOST_OPEN.items()}
+    room = _room_by_kind(space)
     drafts = 0
     for chore in waiting:
         if room[chore.kind] <= 0 or not offers.busy.isdisjoint((chore.page_id, chore.other_id)):
@@ -43,6 +44,20 @@ def offer_chores(dream: Dream, targets: Targets) -> None:
             break
         dream.progress.report("Proposing merges and repairs", drafts := drafts + 1, len(waiting))
         room[chore.kind] -= offers.offer(chore)
+
+
+def _room_by_kind(space: Space) -> dict[str, int]:
+    asked = Chore.objects.filter(space=space, proposal__state=_State.OPEN)
+    open_kinds = [kind for kind, _ in asked.values_list("kind", "proposal").distinct()]
+    room = {kind.value: most - open_kinds.count(kind) for kind, most in MOST_OPEN.items()}
+    # Orphans never run out, so each one that a person decided would bring another overnight.
+    if "links" not in space.accepts_automatically:
+        room[_Kind.CONNECT] -= space.proposals.filter(
+            ground=Ground.ORPHAN,
+            state__in=[_State.ACCEPTED, _State.REJECTED],
+            created_at__date__gt=timezone.localdate() - timedelta(weeks=1),
+        ).count()
+    return room
 
 
 @dataclass

@@ -230,6 +230,23 @@ def test_an_orphan_is_joined_to_the_page_that_it_names(make_page, dream, space):
     assert proposal.payload == {"body": "A hotfix follows the [[release branch policy]] too."}
 
 
+def test_orphans_ask_for_two_decisions_a_week(make_page, dream, space, admin):
+    make_page("Release branch policy", "Branches are cut weekly.")
+    make_page("Hotfixes", "A hotfix follows the release branch policy too.")
+    make_page("Canteen opening hours", "Doors unlock at noon.")
+    make_page("Visitors", "Show each guest the canteen opening hours.")
+    make_page("Laptop loan scheme", "Spare machines live upstairs.")
+    make_page("Travel", "Abroad, borrow through the laptop loan scheme.")
+    dream()
+    for proposal in waiting(space):
+        accept_proposal(actor=admin, proposal_id=proposal.pk)
+    dream()
+    assert (waiting(space), space.proposals.count()) == ([], 2)
+    space.proposals.update(created_at=timezone.now() - timedelta(weeks=1))
+    dream()
+    assert len(waiting(space)) == 1
+
+
 class TestQuestions:
     @pytest.fixture
     def miss(self, browse, call_api, reader, editor, agent):
