@@ -17,7 +17,8 @@ PATIENCE_MS = 60_000
 # Playwright's event loop makes Django refuse queries, so it must not outlive these tests.
 @pytest.fixture(scope="module")
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The first is the same engine without the browser's own windows, and takes far less CPU.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
         pytest.skip("Chromium is not on the PATH")
