@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 from uuid import uuid4
 
@@ -65,15 +66,19 @@ class Crowd:
             timed("Hook after a failure", lambda note: agent.after_failure()): 8,
             timed("Hook on a prompt", lambda note: agent.on_prompt(corpus.question_about(note))): 7,
         }
+        self._try(lambda: self.outcome.times["Hook at a session's start"].append(agent.at_start()))
         self._keep_on(habits, chance, AGENTS_PAUSE)
 
     def _keep_on(self, habits: dict[Callable, int], chance: Random, pause: tuple[int, int]) -> None:
         while not self.over.wait(chance.uniform(*pause)):
             [habit] = chance.choices(list(habits), list(habits.values()))
-            try:
-                habit(corpus.note(chance.randrange(self.wiki.size)), chance)
-            except Exception as error:
-                self.outcome.errors.append(f"{type(error).__name__}: {error}")
+            self._try(partial(habit, corpus.note(chance.randrange(self.wiki.size)), chance))
+
+    def _try(self, act: Callable[[], None]) -> None:
+        try:
+            act()
+        except Exception as error:
+            self.outcome.errors.append(f"{type(error).__name__}: {error}")
 
 
 @dataclass(frozen=True)

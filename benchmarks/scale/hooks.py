@@ -14,6 +14,11 @@ class Agent:
     def __init__(self, port: int, token: str, cues: int, chance: Random) -> None:
         self._visitor, self._cues, self._chance = Visitor(port, token=token), cues, chance
 
+    def at_start(self) -> float:
+        """No cue depends on this one. It has the server load its model, if it has not."""
+        rehearsal = {"event": "prompt", "prompt": "A session is starting.", "dry": True}
+        return self._visitor.call("POST", _MATCH, rehearsal).milliseconds
+
     def before_tool(self) -> float:
         number, matches = self._chance.randrange(self._cues), self._chance.random() < 0.25
         command = command_of(number) if matches else command_of(number).replace("--force", "-v")
