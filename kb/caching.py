@@ -14,26 +14,47 @@ T = TypeVar("T")
 Rows = TypeVar("Rows")
 _MOST_ENTRIES, _MOST_BUILT = 2000, 200
 
-_by_space: dict[int, tuple[datetime, dict[Hashable, Any]]] = {}
+
+class _Shelf:
+    """Each space's values, with the time of the space that they were worked out for."""
+
+    def __init__(self) -> None:
+        self._by_space: dict[int, tuple[datetime, dict[Hashable, Any]]] = {}
+
+    def values(self, space_id: int, as_of: datetime) -> dict[Hashable, Any]:
+        held = self._by_space.get(space_id)
+        if held is None or held[0] != as_of:
+            held = self._by_space[space_id] = (as_of, {})
+        return held[1]
+
+    def get(self, space_id: int, as_of: datetime, key: Hashable, compute: Callable[[], T]) -> T:
+        values = self.values(space_id, as_of)
+        if key not in values:
+            if sum(len(others) for _, others in list(self._by_space.values())) >= _MOST_ENTRIES:
+                self._by_space.clear()
+            values[key] = compute()
+        return cast(T, values[key])
+
+
+_of_anything, _of_trees = _Shelf(), _Shelf()
 _built: dict[tuple[int, Hashable], tuple[object, Any]] = {}
 
 
 def already_known(space: Space, key: Hashable) -> object | None:
-    held = _by_space.get(space.pk)
-    return held[1].get(key) if held and held[0] == space.changed_at else None
+    return _of_anything.values(space.pk, space.changed_at).get(key)
 
 
 def until_changed(space: Space, key: Hashable, compute: Callable[[], T]) -> T:
     """`key` must hold whatever else the value depends on, such as the reader's role."""
-    held = _by_space.get(space.pk)
-    if held is None or held[0] != space.changed_at:
-        held = _by_space[space.pk] = (space.changed_at, {})
-    values = held[1]
-    if key not in values:
-        if sum(len(others) for _, others in list(_by_space.values())) >= _MOST_ENTRIES:
-            _by_space.clear()
-        values[key] = compute()
-    return cast(T, values[key])
+    return _of_anything.get(space.pk, space.changed_at, key, compute)
+
+
+def until_reshaped(space: Space, key: Hashable, compute: Callable[[], T]) -> T:
+    """For what shows only the names, kinds, statuses and places of pages."""
+    # There, an edit that cites a private transcript takes its page out of some people's tree.
+    if space.has_private_transcripts:
+        return until_changed(space, key, compute)
+    return _of_trees.get(space.pk, space.reshaped_at, key, compute)
 
 
 def while_same(

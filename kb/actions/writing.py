@@ -28,25 +28,32 @@ from kb.transcripts.uses import follow_status, note_uses
 from kb.workshop.dependencies import refuse_cycles
 
 LONGEST_SUMMARY = 300
+_TAKE_TURN = """
+    UPDATE kb_space SET changed_at = clock_timestamp(),
+        reshaped_at = CASE WHEN %s THEN reshaped_at ELSE clock_timestamp() END
+    WHERE id = %s
+"""
 
 
-def lock_space(space_id: int) -> None:
+def lock_space(space_id: int, *, keeps_tree: bool = False) -> None:
     """Writes to one space take turns, until their transactions end.
 
     A save reaches other pages: it heals their links, rechecks their citations and supersedes
     them. Locking those one by one would deadlock, and would miss rows not yet committed.
-    Taking the turn also ends whatever any process has cached about the space.
+    Taking the turn also ends whatever any process has cached about the space. With `keeps_tree`
+    that spares the tree of pages, until `changing` sees a page's place in it change.
     """
     with connection.cursor() as cursor:
-        cursor.execute(
-            "UPDATE kb_space SET changed_at = clock_timestamp() WHERE id = %s", [space_id]
-        )
+        cursor.execute(_TAKE_TURN, [keeps_tree, space_id])
     stop_if_paused()
 
 
-def lock_artifact(actor: Actor, artifact_id: str, *, with_trash: bool = False) -> Artifact:
+def lock_artifact(
+    actor: Actor, artifact_id: str, *, with_trash: bool = False, keeps_tree: bool = False
+) -> Artifact:
     artifacts = Artifact.objects.visible_to(actor, with_trash=with_trash)
-    lock_space(get_visible(artifacts.only("space_id"), "page", pk=artifact_id).space_id)
+    space_id = get_visible(artifacts.only("space_id"), "page", pk=artifact_id).space_id
+    lock_space(space_id, keeps_tree=keeps_tree)
     return get_visible(artifacts.select_for_update(no_key=True), "page", pk=artifact_id)
 
 
@@ -69,7 +76,7 @@ def changing(actor: Actor, artifact: Artifact, action: str) -> Iterator[None]:
     head_id = artifact.head_id
     state = state_of(artifact) if head_id else {}
     reachable_as = set() if artifact.trashed_at else set(artifact.names)
-    evidence = _citable_text(artifact)
+    evidence, place = _citable_text(artifact), _place_in_tree(artifact)
     yield
     if artifact.head_id == head_id and state_of(artifact) == state:
         return
@@ -82,9 +89,8 @@ def changing(actor: Actor, artifact: Artifact, action: str) -> Iterator[None]:
     if head_id and artifact.status != state["status"] and follow_status(artifact):
         reachable_as = set()
     index_artifact(artifact)
-    if head_id and _citable_text(artifact) != evidence:
-        citing = Citation.objects.in_use().filter(cited_revision__artifact=artifact)
-        recheck_against(citing, _citable_text(artifact))
+    if head_id:
+        _follow_text_and_place(artifact, evidence, place)
     if artifact.head_id != head_id:
         page_was_written(actor, artifact)
     if head_id and (artifact.head_id, artifact.approved_id) != (head_id, state["approved_id"]):
@@ -201,6 +207,20 @@ def _recheck_citations(revision: Revision) -> None:
         readings = Snapshot.objects.filter(source_id=read.source_id, path=read.path)
         if current := readings.filter(is_current=True).first():
             recheck_against(citations.filter(snapshot=read), current.text)
+
+
+def _follow_text_and_place(page: Artifact, text: str, place: tuple[object, ...]) -> None:
+    """Those that it had before."""
+    if _place_in_tree(page) != place:
+        lock_space(page.space_id)
+    if _citable_text(page) != text:
+        citing = Citation.objects.in_use().filter(cited_revision__artifact=page)
+        recheck_against(citing, _citable_text(page))
+
+
+def _place_in_tree(page: Artifact) -> tuple[object, ...]:
+    where = page.parent_id, page.position, page.trashed_at
+    return *where, page.title, *page.aliases, page.kind, page.status, page.is_report, page.is_folder
 
 
 def _citable_text(artifact: Artifact) -> str:

@@ -96,12 +96,10 @@ def _rows(space_id: int) -> list[tuple[Any, ...]]:
 
 
 def _cues(rows: list[tuple[Any, ...]]) -> list[Cue]:
-    return [
-        Cue(
-            *revision,
-            changed_origin=origin,
-            level=level,
-            draw=Draw(trial_id, share) if trial_id else None,
-        )
-        for *revision, level, trial_id, share, origin in rows
-    ]
+    return list(map(_cue, rows))
+
+
+def _cue(row: tuple[Any, ...]) -> Cue:
+    pk, revision_id, title, description, opening, fields, level, trial_id, share, origin = row
+    draw = Draw(trial_id, share) if trial_id else None
+    return Cue(pk, revision_id, title, description, opening, fields, origin, level, draw)

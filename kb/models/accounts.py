@@ -84,6 +84,8 @@ class Space(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     # Moved by every write to anything in the space; see kb.caching.
     changed_at = models.DateTimeField(auto_now=True)
+    # The same, except by edits that leave every page its names, status and place.
+    reshaped_at = models.DateTimeField(auto_now=True)
 
     objects = VisibleSpaces.as_manager()
 

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from kb.access import Actor
 from kb.actions.tree import is_in_tree
-from kb.caching import until_changed
+from kb.caching import until_changed, until_reshaped
 from kb.models import Artifact, Role, Space, Status, Via
 from kb.review import count_waiting
 from kb.tree import ancestors_of, library_pages
@@ -41,7 +41,7 @@ class Sidebar:
 def sidebar_for(actor: Actor, space: Space, page: Artifact | None) -> Sidebar:
     ancestors: list[Artifact] = []
     if page:
-        ancestors = until_changed(space, ("above", page.parent_id), lambda: ancestors_of(page))
+        ancestors = until_reshaped(space, ("above", page.parent_id), lambda: ancestors_of(page))
     if ancestors and actor.audience_in(space):
         visible = Artifact.objects.visible_to(actor).only("pk").in_bulk([p.pk for p in ancestors])
         ancestors = [one for one in ancestors if one.pk in visible]
@@ -65,7 +65,7 @@ def tree_html(
 ) -> SafeString:
     """The rows under one parent. `path` leads from one of them down to the current page."""
     key = ("branch", parent_id, offset, actor.audience_in(space))
-    branch = until_changed(space, key, lambda: _branch(actor, space, parent_id, offset))
+    branch = until_reshaped(space, key, lambda: _branch(actor, space, parent_id, offset))
     rows = dict(branch.rows)
     # A lone page at the top is opened, or the tree would look empty.
     lone_top = branch.only_page if parent_id is None else None
@@ -107,4 +107,5 @@ def _row(space: Space, page: Artifact, count: int | None, **opened: object) -> s
 def _waiting(actor: Actor, space: Space) -> int:
     if (role := actor.role_in(space.pk) or 0) < Role.EDITOR:
         return 0
-    return until_changed(space, ("waiting", actor.user, role), lambda: count_waiting(actor, space))
+    key = ("waiting", role, actor.audience_in(space))
+    return until_changed(space, key, lambda: count_waiting(actor, space))

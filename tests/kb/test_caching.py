@@ -4,6 +4,7 @@ from kb.actions.contracts import set_contract
 from kb.actions.proposals import propose
 from kb.actions.tree import move_artifact, trash_artifact
 from kb.caching import until_changed, while_same
+from kb.models import Artifact, Space
 
 
 def test_a_value_is_kept_until_its_own_space_changes(space, other_space, make_page):
@@ -72,3 +73,19 @@ def test_what_is_built_outlasts_writes_that_leave_its_rows_alone(space, make_pag
     assert built() is first
     edit_page(page, title="After")
     assert built() == {"After"}
+
+
+def test_the_tree_outlasts_an_edit_of_text_and_no_other(browse, admin, space, make_page, edit_page):
+    old, page = make_page("Old", kind="decision"), make_page("New", kind="decision")
+    client = browse(admin)
+
+    def tree_after(**changes):
+        before = Space.objects.get(pk=space.pk).reshaped_at
+        client.get("/s/payments/tree")
+        edit_page(Artifact.objects.get(pk=page.pk), **changes)
+        is_kept = Space.objects.get(pk=space.pk).reshaped_at == before
+        return is_kept, client.get("/s/payments/tree").text
+
+    assert tree_after(body="Other words.")[0]
+    assert 'title="Renamed"' in tree_after(title="Renamed")[1]
+    assert f'href="/p/{old.pk}" class="superseded"' in tree_after(body="Supersedes: [[Old]]")[1]

@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from kb.access import Actor
+from kb.caching import until_reshaped
 from kb.content import Content
 from kb.markup.parser import parse_to_read
 from kb.markup.wikilinks import normal_name
-from kb.models import Artifact, Link, Via
+from kb.models import Artifact, Link, Space, Via
 from kb.search.languages import STOP_WORDS
 from kb.views.editing.line_ends import unix
 from kb.views.editing.link_texts import link_texts, linkable_pages
@@ -37,26 +38,29 @@ class Suggestion:
     link: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class _Page:
     pk: str
     title: str
+    kind: str
 
 
 class _Names:
     """Titles and aliases, found by their first word."""
 
     def __init__(self) -> None:
-        self.pages: dict[str, _Page] = {}
+        self.pages: dict[str, list[_Page]] = {}
         self.lengths: dict[str, set[int]] = defaultdict(set)
 
     def add(self, name: str, page: _Page) -> None:
         key = normal_name(name)
         if (first := _WORD.match(key)) and len(key) >= _SHORTEST_NAME and key not in STOP_WORDS:
-            self.pages.setdefault(key, page)
+            self.pages.setdefault(key, []).append(page)
             self.lengths[first[0]].add(len(name))
 
-    def found_in(self, line: str) -> Iterator[tuple[int, int, _Page]]:
+    def found_in(
+        self, line: str, is_wanted: Callable[[str, _Page], bool]
+    ) -> Iterator[tuple[int, int, _Page]]:
         """Where two names overlap, the longer one."""
         end = 0
         for word in _WORD.finditer(line):
@@ -67,7 +71,9 @@ class _Names:
                 stop = start + length
                 is_whole = not (_WORD.match(line, stop) or _JOINED.match(line, stop))
                 phrase = line[start:stop]
-                if is_whole and (page := self.pages.get(phrase.casefold())):
+                key = phrase.casefold()
+                named = (one for one in self.pages.get(key, ()) if is_wanted(key, one))
+                if is_whole and (page := next(named, None)):
                     end = start + len(phrase)
                     yield start, end, page
                     break
@@ -77,12 +83,20 @@ def suggested_links(
     actor: Actor, artifact: Artifact, content: Content, links: Sequence[Link]
 ) -> list[Suggestion]:
     """The first mention of each page that the text does not link to anywhere."""
-    names = _names_in_space(actor, artifact, content)
+    space = artifact.space
+    key = ("names", actor.audience_in(space))
+    names = until_reshaped(space, key, lambda: _names_in(actor, space))
+    own = {normal_name(name) for name in (content.title, *content.aliases)}
+
+    def is_wanted(name: str, page: _Page) -> bool:
+        is_lasting = page.kind != "workshop" or content.kind == "workshop"
+        return is_lasting and page.pk != artifact.pk and name not in own
+
     settled = {link.target_id for link in links}
     found: list[Suggestion] = []
     for number, line, is_in_table in _prose_lines(content.body):
         masked = _NOT_PROSE.sub(lambda match: "\0" * len(match[0]), line)
-        for start, end, page in names.found_in(masked):
+        for start, end, page in names.found_in(masked, is_wanted):
             if page.pk not in settled and len(found) < MOST_SUGGESTED:
                 settled.add(page.pk)
                 column = len(line[:start].encode("utf-16-le")) // 2
@@ -95,17 +109,13 @@ def suggested_links(
     ]
 
 
-def _names_in_space(actor: Actor, artifact: Artifact, content: Content) -> _Names:
-    pages = linkable_pages(actor, artifact)
-    if content.kind != "workshop":
-        pages = pages.exclude(kind="workshop")
-    own = {normal_name(name) for name in (content.title, *content.aliases)}
-    rows = pages.order_by("created_at").values_list("pk", "title", "aliases", "origin")
+def _names_in(actor: Actor, space: Space) -> _Names:
+    pages = linkable_pages(actor, Artifact(space=space)).order_by("created_at")
+    rows = pages.values_list("pk", "title", "kind", "aliases", "origin")
     names = _Names()
-    for pk, title, aliases, _ in sorted(rows, key=lambda row: row[3] == Via.DREAM):
+    for pk, title, kind, aliases, _ in sorted(rows, key=lambda row: row[-1] == Via.DREAM):
         for name in (title, *aliases):
-            if normal_name(name) not in own:
-                names.add(name, _Page(pk, title))
+            names.add(name, _Page(pk, title, kind))
     return names
 
 
