@@ -10,6 +10,7 @@ from typing import Any
 
 import django
 from django.core.management import BaseCommand, CommandError
+from django.urls import set_urlconf
 
 from config.command_list import find_command, overview
 from config.failures import describe_failure
@@ -90,6 +91,9 @@ def _print_help(name: str | None) -> None:
 
 def _run(name: str, arguments: list[str]) -> None:
     load_django_for_work()
+    if name == "shell":
+        # Its code is the operator's, and may ask for any route.
+        set_urlconf(None)
     command = find_command(name)
     options = _parse(command, name, arguments)
     if name == "ingest":
