@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 
 # Django only asks that the cookie and the header agree.
 _CSRF_TOKEN = "b" * 32
-# The server closes a connection that has been idle for five.
-_IDLE_SECONDS = 3
+# The servers close a connection that has been idle for a minute or so.
+_IDLE_SECONDS = 50
 
 
 class Refused(Exception):

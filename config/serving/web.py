@@ -15,6 +15,8 @@ from config.public_address import trusted_proxies
 from config.serving.lifeline import end_with_parent
 
 _SECONDS_BETWEEN_CHECKS = 2
+# Longer than a proxy's minute. A request sent just as we closed would fail, and not be retried.
+_SECONDS_KEPT_IDLE = 75
 
 
 def answer_requests(listener: socket.socket, *, stop_seconds: int) -> None:
@@ -27,6 +29,7 @@ def answer_requests(listener: socket.socket, *, stop_seconds: int) -> None:
         access_log=False,
         server_header=False,
         forwarded_allow_ips=trusted_proxies(),
+        timeout_keep_alive=_SECONDS_KEPT_IDLE,
         timeout_graceful_shutdown=stop_seconds,
     )
     with loading_for_good():
