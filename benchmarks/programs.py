@@ -11,7 +11,7 @@ from kb.children import module_command, module_environment
 
 def from_conda_forge(name: str, package: str) -> Path:
     """Downloaded once, into Lorewell's cache."""
-    prefix = cache_folder() / f"benchmarks-{name}-{platform.machine()}"
+    prefix = cache_folder() / f"program-{name}-{platform.machine()}"
     if not (prefix / "installed").exists():
         print(f"Downloading {package} into {prefix}, once...", flush=True)
         shutil.rmtree(prefix, ignore_errors=True)

@@ -2,11 +2,9 @@
 
 import json
 import os
-import platform
 import secrets
 import shutil
 import signal
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,32 +13,21 @@ import psycopg
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
-from benchmarks.faults.processes import Process, free_port, is_listening, require
+from benchmarks.faults.processes import Process, free_port, is_listening
+from benchmarks.programs import from_conda_forge
 from config.database.creation import create_data_folder
 from config.database.launch import is_root
 from config.database.layout import DATABASE_NAME, ROLE, Layout
 from config.database.programs import programs_folder
-from config.home import cache_folder
 from config.locks import exclusive_lock
-from kb.children import module_command, module_environment
 
 _PACKAGES = {"weed": "seaweedfs >=4.18", "nginx": "nginx"}
 
 
 def program(name: str) -> Path:
     """From the PATH, or else from conda-forge, once."""
-    if found := shutil.which(name):
-        return Path(found)
-    prefix = cache_folder() / f"faults-{name}-{platform.machine()}"
-    if not (prefix / "installed").exists():
-        print(f"Downloading {_PACKAGES[name]} into {prefix}, once...", flush=True)
-        shutil.rmtree(prefix, ignore_errors=True)
-        command = module_command("config.database.download", str(prefix), _PACKAGES[name])
-        result = subprocess.run(command, env=module_environment(), capture_output=True, text=True)
-        problem = f"Could not download {name} ({result.stdout.strip()}). Put it on the PATH."
-        require(result.returncode == 0, problem)
-        (prefix / "installed").touch()
-    return prefix / "bin" / name
+    found = shutil.which(name)
+    return Path(found) if found else from_conda_forge(name, _PACKAGES[name])
 
 
 class Database(Process):
