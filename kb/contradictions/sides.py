@@ -9,9 +9,9 @@ from django.utils.safestring import SafeString
 from kb.access import Actor
 from kb.contradictions.places import Span, parts_of, span_in
 from kb.linking.citations import Evidence, text_of
-from kb.markup.excerpts import excerpt_html
 from kb.models import Contradiction, Disproof, Proposal, Revision, Snapshot, TranscriptStep
 from kb.review.evidence import excerpt_of, is_markdown
+from kb.review.excerpts import excerpt_html
 from kb.transcripts.citing import address_of_span
 from kb.transcripts.steps import Kind
 

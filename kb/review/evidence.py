@@ -11,9 +11,9 @@ from kb.content import check_json
 from kb.errors import InvalidInput
 from kb.linking.citations import Evidence, evidence_in, text_of
 from kb.linking.resolver import Resolver
-from kb.markup.excerpts import excerpt_html
 from kb.markup.quotes import find_quote
 from kb.models import Artifact, Feedback, Proposal, Revision, Snapshot, TranscriptStep
+from kb.review.excerpts import excerpt_html
 from kb.transcripts.citing import steps_named
 
 _CONTEXT = 140

@@ -1,6 +1,6 @@
 import pytest
 
-from kb.markup.excerpts import excerpt_html
+from kb.review.excerpts import excerpt_html
 
 
 @pytest.mark.parametrize(
