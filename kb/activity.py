@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, F, OuterRef, Q, QuerySet
 
 from kb.access import Actor
 from kb.audit.wording import MAY_APPROVE_ITSELF
@@ -56,7 +56,9 @@ class Happening:
 
 def events_in(actor: Actor, space: Space) -> QuerySet[AuditEvent]:
     """Newest first. An import, dream or bulk action counts once, however many pages it changed."""
-    has_changes = Exists(Change.objects.filter(changeset_id=OuterRef("subject_id")))
+    # For EXISTS the planner scans, since one import has most changes. An order needs the index.
+    following = Change.objects.filter(changeset_id__gte=OuterRef("subject_id"))
+    has_changes = Q(subject_id=following.order_by("changeset_id").values("changeset_id")[:1])
     shown = Q(action__startswith="artifact.") | Q(has_changes, action="changeset.opened")
     events = AuditEvent.objects.visible_to(actor).filter(shown, space=space, changeset=None)
     spared = (actor.sparing_private("subject_id", one) for one in ("artifact", "changeset"))

@@ -50,7 +50,7 @@ def until_changed(space: Space, key: Hashable, compute: Callable[[], T]) -> T:
 
 
 def until_reshaped(space: Space, key: Hashable, compute: Callable[[], T]) -> T:
-    """For what shows only the names, kinds, statuses and places of pages."""
+    """For what shows only the names, kinds, statuses, tags, owners and places of pages."""
     # There, an edit that cites a private transcript takes its page out of some people's tree.
     if space.has_private_transcripts:
         return until_changed(space, key, compute)

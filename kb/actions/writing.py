@@ -220,7 +220,8 @@ def _follow_text_and_place(page: Artifact, text: str, place: tuple[object, ...])
 
 def _place_in_tree(page: Artifact) -> tuple[object, ...]:
     where = page.parent_id, page.position, page.trashed_at
-    return *where, page.title, *page.aliases, page.kind, page.status, page.is_report, page.is_folder
+    sort = page.kind, page.status, page.is_report, page.is_folder, tuple(page.tags)
+    return *where, *sort, page.title, *page.aliases
 
 
 def _citable_text(artifact: Artifact) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kb.access import Actor
+from kb.linking.names import answering_to
 from kb.markup.wikilinks import normal_name
 from kb.models import Artifact, Space, Status
 from kb.search.languages import STOP_WORDS
@@ -23,7 +24,7 @@ def pages_named(actor: Actor, space: Space, request: str) -> list[Artifact]:
     if not (spans := dict(_names(_CODE_BLOCK.sub(" ", request)))):
         return []
     pages = Artifact.objects.visible_to(actor).without_folders()
-    accepted = pages.filter(space=space, status=Status.ACCEPTED, names__overlap=list(spans))
+    accepted = pages.filter(answering_to(Artifact, spans), space=space, status=Status.ACCEPTED)
     found = list(
         accepted.only("names", "approved", "kind").order_by("approved", "created_at")[:100]
     )

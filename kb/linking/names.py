@@ -5,13 +5,27 @@ first. Titles and aliases are names across the space. Paths are names within the
 """
 
 import posixpath
+from collections.abc import Iterable
+
+from django.db.models import Q
+from django.db.models.expressions import RawSQL
 
 from kb.markup.wikilinks import normal_name
-from kb.models import Artifact
+from kb.models import Artifact, Attachment
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mdx")
 # A file with one of these names stands for its folder, the first by preference.
 FOLDER_PAGES = ("readme", "index", "_index")
+
+
+def answering_to(model: type[Artifact | Attachment], names: Iterable[str]) -> Q:
+    """One name at a time. Given them all at once, the planner compares each with every row."""
+    lookups = f"""
+        SELECT id FROM unnest(%s::text[]) AS name, LATERAL (
+            SELECT id FROM {model._meta.db_table} WHERE names @> ARRAY[name] OFFSET 0
+        ) AS named
+    """
+    return Q(pk__in=RawSQL(lookups, [list(names)]))
 
 
 def names_of_artifact(artifact: Artifact) -> list[str]:

@@ -2,8 +2,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.db.models import Q
-from django.db.models.expressions import RawSQL
 
+from kb.linking.names import answering_to
 from kb.markup.wikilinks import normal_name
 from kb.models import Artifact, Attachment, Snapshot, Status, Via
 from kb.transcripts.privacy import sparing
@@ -35,14 +35,14 @@ class Resolver:
         if not wanted:
             return
         pages = Artifact.objects.filter(
-            _named(Artifact, wanted), space_id=space_id, trashed_at=None
+            answering_to(Artifact, wanted), space_id=space_id, trashed_at=None
         )
         # Only the pages of its own source can reach a staged page by name.
         by_id = [name.removeprefix("page:") for name in wanted if name.startswith("page:")]
         is_reachable = ~Q(status=Status.STAGED) | Q(pk__in=by_id)
         pages = pages.filter(is_reachable | Q(source=staged_from) if staged_from else is_reachable)
         pages = pages.filter(sparing("pk", "artifact"))
-        files = Attachment.objects.filter(_named(Attachment, wanted), space_id=space_id)
+        files = Attachment.objects.filter(answering_to(Attachment, wanted), space_id=space_id)
         named: list[Artifact | Attachment] = [*pages.defer("body", "fields"), *files]
         for found in named:
             for name in found.names:
@@ -56,16 +56,6 @@ class Resolver:
             if candidates := self._by_name.get(name):
                 return min(candidates, key=lambda found: _preference(found, name, linking_id))
         return None
-
-
-def _named(model: type[Artifact | Attachment], names: list[str]) -> Q:
-    """One name at a time. Given them all at once, the planner compares each with every row."""
-    lookups = f"""
-        SELECT id FROM unnest(%s::text[]) AS name, LATERAL (
-            SELECT id FROM {model._meta.db_table} WHERE names @> ARRAY[name] OFFSET 0
-        ) AS named
-    """
-    return Q(pk__in=RawSQL(lookups, [names]))
 
 
 def _preference(found: Found, name: str, linking_id: str) -> tuple[object, ...]:

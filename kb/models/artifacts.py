@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any, Self
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
+from django.db.models.functions import Lower
 from django.urls import reverse
 
 from kb.content import Content
@@ -120,6 +121,7 @@ class Artifact(PublicModel, ContentModel):
             models.Index(fields=["space", "kind", "status"], name="artifact_kind"),
             models.Index(fields=["space"], condition=UNSETTLED, name="artifact_unsettled"),
             models.Index(fields=["space", "-updated_at"], name="artifact_recent"),
+            models.Index("space", Lower("title"), "id", name="artifact_by_title"),
             GinIndex(fields=["names"], name="artifact_names", fastupdate=False),
             GinIndex(fields=["tags"], name="artifact_tags"),
         ]
@@ -165,7 +167,10 @@ class Revision(ContentModel, StampedModel):
                 fields=["id", "snapshot"],
                 condition=models.Q(is_hidden=True),
                 name="revision_hidden",
-            )
+            ),
+            models.Index(
+                fields=["id"], condition=models.Q(kind__in=["cue", "lesson"]), name="revision_cues"
+            ),
         ]
 
     def save(self, *args: Any, **kwargs: Any) -> None:

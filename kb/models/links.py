@@ -86,7 +86,14 @@ class Link(models.Model):
     objects = ReferenceQuerySet.as_manager()
 
     class Meta:
-        indexes = [GinIndex(fields=["lookups"], name="link_lookups")]
+        indexes = [
+            GinIndex(fields=["lookups"], name="link_lookups"),
+            models.Index(
+                fields=["revision"],
+                condition=models.Q(relation="derived-from"),
+                name="link_origins",
+            ),
+        ]
 
     @property
     def destination(self) -> Artifact | Attachment | Snapshot | TranscriptStep | None:

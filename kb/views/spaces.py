@@ -6,6 +6,7 @@ from django.views.decorators.http import require_GET
 
 from kb.access import Actor, get_space
 from kb.actions.spaces import LONGEST_NAME, create_space
+from kb.caching import until_reshaped
 from kb.errors import InvalidInput
 from kb.models import Artifact, Source, Space, Status, Via
 from kb.views.base import render_in_space, screen
@@ -45,8 +46,9 @@ def space_home(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     pages = Artifact.objects.visible_to(actor).filter(space=space).without_folders()
     live = pages.exclude(status__in=[Status.REJECTED, Status.RETIRED, Status.STAGED])
     written = live.exclude(origin=Via.DREAM).select_related("head__author")
+    kinds = live.values("kind").annotate(count=Count("*")).order_by("-count", "kind")
     context = {
-        "kinds": live.values("kind").annotate(count=Count("*")).order_by("-count", "kind"),
+        "kinds": until_reshaped(space, ("kinds", actor.audience_in(space)), lambda: list(kinds)),
         "recent": written.defer("body", "head__body").order_by("-updated_at")[:_RECENT_PAGES],
         "entities": live.filter(kind="entity").only("title").order_by("-updated_at")[:24],
         "sources": Source.objects.visible_to(actor).filter(space=space).order_by("-created_at")[:8],

@@ -1,6 +1,7 @@
 from kb.actions.accounts import rename_account
 from kb.actions.approval import mark_verified
 from kb.actions.contracts import set_contract
+from kb.actions.ownership import set_owner
 from kb.actions.proposals import propose
 from kb.actions.tree import move_artifact, trash_artifact
 from kb.caching import until_changed, while_same
@@ -89,3 +90,21 @@ def test_the_tree_outlasts_an_edit_of_text_and_no_other(browse, admin, space, ma
     assert tree_after(body="Other words.")[0]
     assert 'title="Renamed"' in tree_after(title="Renamed")[1]
     assert f'href="/p/{old.pk}" class="superseded"' in tree_after(body="Supersedes: [[Old]]")[1]
+
+
+def test_counts_and_owners_follow_the_pages(browse, admin, editor, space, make_page, edit_page):
+    page, client = make_page(actor=editor, tags=["before"]), browse(admin)
+    space.memberships.filter(user=editor.user).delete()
+
+    def shown():
+        listed = client.get("/s/payments/pages").context
+        kinds = [one["kind"] for one in client.get("/s/payments").context["kinds"]]
+        return listed["tags"], kinds, editor.user in listed["people"]
+
+    assert shown() == ([("before", 1)], ["note"], True)
+    edit_page(page, tags=["after"])
+    assert shown() == ([("after", 1)], ["note"], True)
+    edit_page(Artifact.objects.get(pk=page.pk), kind="decision")
+    assert shown() == ([("after", 1)], ["decision"], True)
+    set_owner(actor=admin, artifact_id=page.pk, user=None)
+    assert shown() == ([("after", 1)], ["decision"], False)

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_GET
 
 from kb.access import Actor, get_space
 from kb.activity import describe, events_in
+from kb.caching import until_reshaped
 from kb.content import one_line
 from kb.contracts.definitions import contracts_of
 from kb.models import Artifact, Space, Status, User
@@ -27,15 +28,14 @@ def all_pages(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     space = get_space(actor, slug)
     names = ("kind", "status", "tag", "owner", "order")
     filters = {name: one_line(request.GET.get(name, ""), f"The {name}", 100) for name in names}
-    everything = _pages(actor, space)
-    pages = _filtered(everything, filters)
+    pages = _filtered(_pages(actor, space), filters)
     ordered = pages.order_by(*_ORDERS.get(filters["order"], _ORDERS["title"]))
     context = {
         "rows": paged(request, ordered.select_related("owner").defer("body", "names")),
         "filters": filters,
         "contracts": contracts_of(space.pk).values(),
         "statuses": Status.choices,
-        "tags": _tag_counts(everything),
+        "tags": _tags_in(actor, space),
         "related_tags": _tag_counts(pages) if filters["tag"] else [],
         "people": people_of(space),
     }
@@ -46,7 +46,7 @@ def all_pages(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
 @require_GET
 def tags(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
     space = get_space(actor, slug)
-    counts = _tag_counts(_pages(actor, space))
+    counts = _tags_in(actor, space)
     letters = groupby(counts, key=lambda row: row[0][0].upper() if row[0][0].isalpha() else "#")
     context = {"letters": [(letter, list(rows)) for letter, rows in letters]}
     return render_in_space(request, actor, space, "browsing/tags.html", context, section="pages")
@@ -81,7 +81,9 @@ def entities(request: HttpRequest, actor: Actor, slug: str) -> HttpResponse:
 def people_of(space: Space) -> QuerySet[User]:
     """Its members, and whoever else owns a page in it."""
     members = Q(pk__in=space.memberships.values("user"))
-    return User.objects.filter(members | Q(pk__in=space.artifacts.values("owner"))).order_by("name")
+    owners = space.artifacts.values_list("owner", flat=True).distinct()
+    owns = Q(pk__in=until_reshaped(space, "owners", lambda: list(owners)))
+    return User.objects.filter(members | owns).order_by("name")
 
 
 def _pages(actor: Actor, space: Space) -> ArtifactQuerySet:
@@ -97,6 +99,11 @@ def _filtered(pages: ArtifactQuerySet, filters: dict[str, str]) -> ArtifactQuery
     if filters["owner"]:
         pages = pages.filter(owner=whole_number(filters["owner"], "owner"))
     return pages
+
+
+def _tags_in(actor: Actor, space: Space) -> list[tuple[str, int]]:
+    key = ("tags", actor.audience_in(space))
+    return until_reshaped(space, key, lambda: _tag_counts(_pages(actor, space)))
 
 
 def _tag_counts(pages: ArtifactQuerySet) -> list[tuple[str, int]]:

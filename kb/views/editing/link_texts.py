@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db.models import QuerySet
 
 from kb.access import Actor
+from kb.linking.names import answering_to
 from kb.linking.rows import bind_links, draft_links
 from kb.markup.references import Mention
 from kb.markup.wikilinks import normal_name, parse_wikilink, wikilink_to
@@ -28,7 +29,7 @@ def link_texts(actor: Actor, artifact: Artifact, wanted: Sequence[tuple[str, str
     reached = {link.key: link.target_id for link in links}
     # A generated page never wins a name from a written one, so it is no rival.
     rivals = linkable_pages(actor, artifact).exclude(origin=Via.DREAM)
-    named = list(rivals.filter(names__overlap=list(reached)).values_list("pk", "names"))
+    named = list(rivals.filter(answering_to(Artifact, reached)).values_list("pk", "names"))
     texts = []
     for page_id, name in wanted:
         key = f"name:{normal_name(name)}"
