@@ -56,7 +56,8 @@ def measure_dreams(wiki: Wiki, smallest: Wiki, report: Report) -> None:
 
 def measure_reads(wiki: Wiki, peers: list[Peer], report: Report) -> None:
     size, times = wiki.size, reading.time_lorewell(wiki)
-    for name in (reading.FIRST_VIEW, reading.LATER_VIEW, reading.FIRST_VIEW + reading.AFTER_EDIT):
+    moments = ("", reading.AFTER_EDIT, reading.AFTER_NEW_PAGE)
+    for name in (reading.LATER_VIEW, *(reading.FIRST_VIEW + moment for moment in moments)):
         report.watch(name, MOST_GROWTH_OF_VIEWS, size, statistics.median(times[name]))
     if DJANGO_WIKI in peers:
         loaded = wiki.in_django_wiki()

@@ -1,8 +1,9 @@
-"""Reads over HTTP, one at a time: in a quiet space, and each straight after somebody's edit."""
+"""Reads over HTTP, one at a time: in a quiet space, and each straight after somebody's write."""
 
 from collections import defaultdict
 from collections.abc import Callable
 from random import Random
+from uuid import uuid4
 
 from benchmarks.peers.environments import serve_django_wiki
 from benchmarks.scale import corpus
@@ -14,7 +15,9 @@ Times = dict[str, list[float]]
 Read = Callable[[corpus.Note], float]
 
 FIRST_VIEW, LATER_VIEW, AFTER_EDIT = "Page, first view", "Page, later view", ", after an edit"
-_READS, _READS_AFTER_EDITS, _WARMING = 200, 30, 5
+AFTER_NEW_PAGE = ", after a new page"
+_LIST, _PREVIEW = "List of pages", "The editor's preview"
+_READS, _READS_AFTER_EDITS, _READS_AFTER_NEW_PAGES, _WARMING = 200, 30, 20, 5
 
 
 def time_lorewell(wiki: Wiki) -> Times:
@@ -31,6 +34,11 @@ def time_lorewell(wiki: Wiki) -> Times:
         def screen(path: str, query: Callable[[corpus.Note], str] | None = None) -> Read:
             return lambda note: member.get(path, **{"q": query(note)} if query else {}).milliseconds
 
+        def preview(note: corpus.Note) -> float:
+            form = {"title": note.title, "body": corpus.question_about(note)}
+            page = {"page": team["pages"][note.path]}
+            return member.submit(f"/s/{SPACE}/preview", form | page).milliseconds
+
         changing = {
             FIRST_VIEW: view,
             "Search screen": screen(f"/s/{SPACE}/search", corpus.question_about),
@@ -40,9 +48,10 @@ def time_lorewell(wiki: Wiki) -> Times:
         others = {
             "Page with the most backlinks": screen(f"/p/{team['most_linked']}"),
             "Space's home": screen(f"/s/{SPACE}"),
-            "List of pages": screen(f"/s/{SPACE}/pages"),
+            _LIST: screen(f"/s/{SPACE}/pages"),
             "Recent changes": screen(f"/s/{SPACE}/recent"),
             "Palette": screen(f"/s/{SPACE}/jump", lambda note: note.title[:9]),
+            _PREVIEW: preview,
         }
         for read in (changing | others).values():
             for note in corpus.sample(wiki.size, _WARMING, "warming"):
@@ -54,6 +63,10 @@ def time_lorewell(wiki: Wiki) -> Times:
             for note, other in zip(notes[:_READS_AFTER_EDITS], reversed(notes), strict=False):
                 times["Saving an edit"].append(_edit(editor, team["pages"][other.path]))
                 times[name + AFTER_EDIT].append(read(note))
+        for name in (FIRST_VIEW, _LIST, _PREVIEW):
+            for note in notes[:_READS_AFTER_NEW_PAGES]:
+                times["Saving a new page"].append(_add_page(editor))
+                times[name + AFTER_NEW_PAGE].append((changing | others)[name](note))
     return times
 
 
@@ -81,3 +94,8 @@ def _edit(editor: Visitor, page_id: str) -> float:
     page = editor.get(path).json()
     change = {"base_version": page["version"], "body": f"{page['body']}\nChecked again.\n"}
     return editor.call("PATCH", path, change).milliseconds
+
+
+def _add_page(editor: Visitor) -> float:
+    page = {"title": f"Added {uuid4().hex}", "body": "Nothing yet."}
+    return editor.call("POST", f"/api/v1/spaces/{SPACE}/artifacts", page).milliseconds
