@@ -24,8 +24,6 @@ class Branch:
     rows: dict[str, str]
     # Loads the next batch; empty after the last.
     more: str
-    # How many pages are under each of its children, in this batch or not.
-    counts: dict[str, int]
     only_page: Artifact | None
 
 
@@ -70,7 +68,7 @@ def tree_html(
     # A lone page at the top is opened, or the tree would look empty.
     lone_top = branch.only_page if parent_id is None else None
     if page := path[0] if path else lone_top:
-        count = branch.counts.get(page.pk)
+        count = _count(actor, space, page)
         children = tree_html(actor, space, page.pk, path=path[1:]) if count else ""
         # One that lies beyond this batch is added at its end.
         rows[page.pk] = _row(space, page, count, children=children, is_current=len(path) == 1)
@@ -88,15 +86,18 @@ def _branch(actor: Actor, space: Space, parent_id: str | None, offset: int) -> B
         )
     end = offset + BRANCH_SIZE
     batch = list(siblings.only("title", "status")[offset : end + 1])
-    below = pages.filter(parent__isnull=False, parent__parent_id=parent_id)
-    counts = dict(below.values_list("parent").annotate(Count("pk")))
+    counts = dict(pages.filter(parent__in=batch).values_list("parent").annotate(Count("pk")))
     next_batch = {"space": space, "parent_id": parent_id, "offset": end}
     return Branch(
         rows={page.pk: _row(space, page, counts.get(page.pk)) for page in batch[:BRANCH_SIZE]},
         more=render_to_string("spaces/_tree_more.html", next_batch) if batch[BRANCH_SIZE:] else "",
-        counts=counts,
         only_page=batch[0] if len(batch) == 1 and not offset else None,
     )
+
+
+def _count(actor: Actor, space: Space, page: Artifact) -> int:
+    key = ("under", page.pk, actor.audience_in(space))
+    return until_reshaped(space, key, library_pages(actor, space).filter(parent=page).count)
 
 
 def _row(space: Space, page: Artifact, count: int | None, **opened: object) -> str:

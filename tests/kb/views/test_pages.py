@@ -125,3 +125,15 @@ def test_one_screen_approves_the_versions_that_were_shown(
     agents = client.get("/s/payments/agents/AGENTS.md").text
     assert agents.index("First.") < agents.index("Second.")
     assert "Slipped in." not in agents
+
+
+def test_a_page_past_the_trees_first_batch_is_opened(browse, reader, make_page, monkeypatch):
+    monkeypatch.setattr("kb.views.sidebar.BRANCH_SIZE", 1)
+    *_, last = [make_page(title) for title in ("First", "Second", "Third")]
+    make_page("Child", parent_id=last.pk)
+
+    tree = browse(reader).get(last.get_absolute_url()).context["sidebar"].tree
+
+    assert "Third</span><small>1</small>" in tree
+    assert "Child" in tree
+    assert "Second" not in tree
