@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import product
 from random import Random
+from typing import Any
 from uuid import uuid4
 
 from benchmarks.peers.environments import serve_django_wiki
@@ -16,6 +18,7 @@ Read = Callable[[corpus.Note], float]
 
 FIRST_VIEW, LATER_VIEW, AFTER_EDIT = "Page, first view", "Page, later view", ", after an edit"
 AFTER_NEW_PAGE = ", after a new page"
+_SEARCH, _TOOL_CALL, _PROMPT = "Search screen", "Cue match, tool call", "Cue match, prompt"
 _LIST, _PREVIEW = "List of pages", "The editor's preview"
 _READS, _READS_AFTER_EDITS, _READS_AFTER_NEW_PAGES, _WARMING = 200, 30, 20, 5
 
@@ -26,48 +29,45 @@ def time_lorewell(wiki: Wiki) -> Times:
     with wiki.serving() as (port, _):
         member = Visitor(port, session=team["sessions"][0])
         editor = Visitor(port, token=team["editor_token"])
-        agent = Agent(port, team["agent_tokens"][0], team["cues"], Random(0))
-
-        def view(note: corpus.Note) -> float:
-            return _view(member, f"/p/{team['pages'][note.path]}", note)
-
-        def screen(path: str, query: Callable[[corpus.Note], str] | None = None) -> Read:
-            return lambda note: member.get(path, **{"q": query(note)} if query else {}).milliseconds
-
-        def preview(note: corpus.Note) -> float:
-            form = {"title": note.title, "body": corpus.question_about(note)}
-            page = {"page": team["pages"][note.path]}
-            return member.submit(f"/s/{SPACE}/preview", form | page).milliseconds
-
-        changing = {
-            FIRST_VIEW: view,
-            "Search screen": screen(f"/s/{SPACE}/search", corpus.question_about),
-            "Cue match, tool call": lambda note: agent.before_tool(),
-            "Cue match, prompt": lambda note: agent.on_prompt(corpus.question_about(note)),
-        }
-        others = {
-            "Page with the most backlinks": screen(f"/p/{team['most_linked']}"),
-            "Space's home": screen(f"/s/{SPACE}"),
-            _LIST: screen(f"/s/{SPACE}/pages"),
-            "Recent changes": screen(f"/s/{SPACE}/recent"),
-            "Palette": screen(f"/s/{SPACE}/jump", lambda note: note.title[:9]),
-            _PREVIEW: preview,
-        }
-        for read in (changing | others).values():
-            for note in corpus.sample(wiki.size, _WARMING, "warming"):
-                read(note)
+        reads = _reads(team, member, Agent(port, team["agent_tokens"][0], team["cues"], Random(0)))
+        for read, note in product(reads.values(), corpus.sample(wiki.size, _WARMING, "warming")):
+            read(note)
         times["Health check, as a baseline"] = [member.get("/healthz").milliseconds for _ in notes]
-        for name, read in ({FIRST_VIEW: view, LATER_VIEW: view} | changing).items():
-            times[name] = list(map(read, notes))
-        for name, read in (changing | others).items():
+        times[FIRST_VIEW] = list(map(reads[FIRST_VIEW], notes))
+        times[LATER_VIEW] = list(map(reads[FIRST_VIEW], notes))
+        for name in (_SEARCH, _TOOL_CALL, _PROMPT):
+            times[name] = list(map(reads[name], notes))
+        for name, read in reads.items():
             for note, other in zip(notes[:_READS_AFTER_EDITS], reversed(notes), strict=False):
                 times["Saving an edit"].append(_edit(editor, team["pages"][other.path]))
                 times[name + AFTER_EDIT].append(read(note))
-        for name in (FIRST_VIEW, _LIST, _PREVIEW):
-            for note in notes[:_READS_AFTER_NEW_PAGES]:
-                times["Saving a new page"].append(_add_page(editor))
-                times[name + AFTER_NEW_PAGE].append((changing | others)[name](note))
+        for name, note in product((FIRST_VIEW, _LIST, _PREVIEW), notes[:_READS_AFTER_NEW_PAGES]):
+            times["Saving a new page"].append(_add_page(editor))
+            times[name + AFTER_NEW_PAGE].append(reads[name](note))
     return times
+
+
+def _reads(team: dict[str, Any], member: Visitor, agent: Agent) -> dict[str, Read]:
+    def screen(path: str, query: Callable[[corpus.Note], str] | None = None) -> Read:
+        return lambda note: member.get(path, **{"q": query(note)} if query else {}).milliseconds
+
+    def preview(note: corpus.Note) -> float:
+        form = {"title": note.title, "body": corpus.question_about(note)}
+        page = {"page": team["pages"][note.path], "base_version": 1}
+        return member.submit(f"/s/{SPACE}/preview", form | page).milliseconds
+
+    return {
+        FIRST_VIEW: lambda note: _view(member, f"/p/{team['pages'][note.path]}", note),
+        _SEARCH: screen(f"/s/{SPACE}/search", corpus.question_about),
+        _TOOL_CALL: lambda note: agent.before_tool(),
+        _PROMPT: lambda note: agent.on_prompt(corpus.question_about(note)),
+        "Page with the most backlinks": screen(f"/p/{team['most_linked']}"),
+        "Space's home": screen(f"/s/{SPACE}"),
+        _LIST: screen(f"/s/{SPACE}/pages"),
+        "Recent changes": screen(f"/s/{SPACE}/recent"),
+        "Palette": screen(f"/s/{SPACE}/jump", lambda note: note.title[:9]),
+        _PREVIEW: preview,
+    }
 
 
 def time_django_wiki(wiki: Wiki) -> Times:
