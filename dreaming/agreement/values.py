@@ -75,7 +75,7 @@ _QUANTITY = re.compile(
     rf"|(?<!from )(?P<from>{NUMBER})(?: to | ?[–-] ?)(?=\d))?(?P<number>{NUMBER}|an?(?= {UNIT}\b))"
     rf"(?:[ -]?(?P<unit>{UNIT}))?(?![\w%]|\.\d)"
 )
-_RATE = re.compile(rf"(?i)(?: ?[a-z]+){{0,2}}?(?: ?/ ?| per | an? | each | every )({UNIT})\b")
+_RATE = re.compile(rf"(?i)(?: ?[a-z]++){{0,2}}?(?: ?/ ?| per | an? | each | every )({UNIT})\b")
 _BEFORE = {
     "most": r"at most|up to|no more than|not more than|(?:not|never|n't) exceed|a maximum of|<=|≤",
     "least": r"at least|no (?:fewer|less) than|a minimum of|>=|≥",

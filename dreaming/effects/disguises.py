@@ -14,7 +14,7 @@ IsTheThing = Callable[[Situation], bool]
 
 _LONGEST_TEXT = 20_000
 _MOST_LINES = 200
-_INLINE_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|perl) +(?:-[ce]\b|-? *<<)")
+_INLINE_CODE = re.compile(r"\b(?:python[\d.]*|node|ruby|perl) ++(?:-[ce]\b|-? *<<)")
 # What such code hands to a shell, or opens in order to write.
 _SPAWNED = re.compile(r"\b(?:system|run|call|check_\w+|Popen|exec\w*|spawn\w*)\(([^()]{1,500})")
 _WRITTEN = re.compile(

@@ -41,7 +41,7 @@ FUNCTION_WORDS = (
 )
 
 _PLURAL_ACRONYM = re.compile(r"[A-Z0-9]{2,}s")
-_PLURAL = re.compile(r"[a-z]*[aeiouy][a-z]*[^siu]s")
+_PLURAL = re.compile(r"[b-df-hj-np-tv-xz]*+[aeiouy][a-z]*[^siu]s")
 _cached = lru_cache(maxsize=200_000)
 
 

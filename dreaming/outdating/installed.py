@@ -15,7 +15,7 @@ _LONGEST_READ = 100_000
 # The least version that each allows, which the project has therefore reached.
 _REQUIRED = re.compile(
     rf"""(?:^[ \t]*(?:gem |require )?|[\[,{{] *)["']?(?P<name>{NAME})(?:\[[\w, -]*\])?["']?"""
-    r"""(?: *[:=,] *(?:\{ *version *= *)?["'] *(?:==|>=|~=|~>|[\^~=])?| *(?:===?|>=|~=)|[ \t])"""
+    r"""(?: *[:=,] *(?:\{ *version *= *)?["'] *+(?:==|>=|~=|~>|[\^~=])?| *(?:===?|>=|~=)|[ \t])"""
     rf""" *v?(?P<number>{NUMBER})(?![\d:/])""",
     re.MULTILINE,
 )

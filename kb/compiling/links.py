@@ -17,7 +17,7 @@ _NEEDS_WORK = re.compile(r"[\[@<]")
 _ON_THE_WEB = re.compile(r"(?!mdc:)[A-Za-z][A-Za-z0-9+.-]*:|//")
 _HTML_ADDRESS = re.compile(
     r"""(?P<opening><(?P<tag>a|img)(?:\s[^<>]{0,500}?)??)\s(?P<name>href|src)\s*=\s*"""
-    r"""(?P<value>"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+)(?P<closing>[^<>]*>)""",
+    r"""(?P<value>"[^"<>]*"|'[^'<>]*'|[^\s"'<>]++)(?P<closing>[^<>]*>)""",
     re.IGNORECASE,
 )
 _HTML_ALT = re.compile(r"""\salt\s*=\s*(["'])(.*?)\1""", re.IGNORECASE)

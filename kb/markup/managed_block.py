@@ -20,7 +20,7 @@ _OPENING = r"(!--[ \t]*lorewell)[ \t]*:[ \t]*(begin|end)\b"
 _MARKER_LINE = re.compile(rf" {{0,3}}<{_OPENING}(?P<closing>(?:(?!-->).)*-->\s*$)?", re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _FRONTMATTER = re.compile(r"\ufeff?(?:---[ \t]*(\r\n?|\n)\w+:.*?\1---[ \t]*\1)?", re.DOTALL)
-_GENERATED_TOP = re.compile(r"\s*(?:[#>].*\s+){0,2}<!-- lorewell:generated\b")
+_GENERATED_TOP = re.compile(r"\s*+(?:[#>][^\r\n]*+\s++){0,2}<!-- lorewell:generated\b")
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 
 

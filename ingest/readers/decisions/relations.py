@@ -29,7 +29,7 @@ _OWN_SUBJECT = re.compile(
 # A link is written "\0target\0" here: no text holds a NUL.
 _TARGET = re.compile(
     r"\0(?P<link>[^\0]*)\0"
-    r"|\[\[(?P<name>[^\[\]|#]+)[^\[\]]*\]\]"
+    r"|\[\[(?P<name>[^\[\]|#]++)[^\[\]]*\]\]"
     r"|(?P<file>(?<![\w./-])[\w./-]+\.md)\b"
     r"|\b(?:m?adr|decision|record)s?[-_ #]{0,2}(?P<number>\d{1,9})\b"
     r"|(?:^[\s:]*|, *|\band )#?(?P<bare_number>\d{1,6})(?![\d/]|[-.]\d)",

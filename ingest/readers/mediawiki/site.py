@@ -18,7 +18,7 @@ _MAX_REDIRECT_STEPS = 10
 # Each level of pages that include other pages costs one more reading of the dump.
 _MAX_INCLUSION_LEVELS = 3
 _MAX_PARSED_TEMPLATES = 500
-_REDIRECT = re.compile(r"\s*#(\w+)\s*:?\s*\[\[([^\[\]|\n]+)")
+_REDIRECT = re.compile(r"\s*#(\w+)\s*+:?\s*+\[\[([^\[\]|\n]+)")
 _CALLED_PAGE = re.compile(r"\{\{\s*+([^{}|#:/\n]{0,60}+[:/][^{}|#\n]{1,255})")
 _SCRIPTS = {"javascript", "css", "sanitized-css", "scribunto"}
 

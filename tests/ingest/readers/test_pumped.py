@@ -2,17 +2,23 @@
 
 import pytest
 
+from dreaming.agreement import values
+from dreaming.effects import disguises
+from dreaming.entities import lexicon
+from dreaming.outdating import installed
 from ingest.readers import pages
-from ingest.readers.decisions import records
+from ingest.readers.decisions import records, relations
 from ingest.readers.dokuwiki import settings
 from ingest.readers.gollum import dialects, reader
 from ingest.readers.html.tree import parse_xhtml
-from ingest.readers.mediawiki import links
+from ingest.readers.mediawiki import links, site
 from ingest.readers.obsidian import embeds
 from ingest.readers.repositories.mkdocs import snippets
 from ingest.readers.repositories.sphinx import projects, proposals
 from ingest.readers.transcripts import claude_code
 from kb.compiling import globs
+from kb.compiling.links import _HTML_ADDRESS
+from kb.markup import managed_block
 from kb.transcripts import verdicts
 
 SIZE = 300_000
@@ -35,6 +41,14 @@ SIZE = 300_000
         (claude_code._AFTER_REASON.search, "", "\n"),
         (globs._BRACES.search, "{", ","),
         (verdicts._CHECKER.search, "", "_a"),
+        (site._REDIRECT.match, "#redirect", " "),
+        (relations._TARGET.match, "[[", "a"),
+        (_HTML_ADDRESS.search, "<a href=", "a"),
+        (managed_block._GENERATED_TOP.match, "#", " "),
+        (disguises._INLINE_CODE.search, "python", " "),
+        (values._RATE.match, "", "a"),
+        (lexicon._PLURAL.fullmatch, "", "a"),
+        (installed._REQUIRED.match, 'a:"', " "),
     ],
 )
 def test_a_pattern_gives_up_quickly(search, opening, piece):
