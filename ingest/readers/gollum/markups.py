@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -23,7 +23,7 @@ MAX_TEXTILE_SIGNS = 1_000
 TAG = r"\[\[(?=[^\[\]\n]*?[^\s\[\]])[^\[\]\n]{1,1200}+\]\]"
 
 _OWN_SYNTAX = re.compile(
-    rf"(?P<fence>^```[ \t]*+(?P<language>[^\n`]*+)\n(?P<code>(?:(?!```)[^\n]*+\n)*+)```[ \t]*$)"
+    rf"(?P<fence>^```[ \t]*+(?P<language>[^\n`]*+)\n(?P<code>(?>(?!```)[^\n]*+\n)*+)```[ \t]*$)"
     rf"|<nowiki>[^<]*+</nowiki>|(?P<tag>{TAG})",
     re.MULTILINE,
 )
@@ -78,11 +78,17 @@ def _wikitext(text: str, draft: Draft) -> str:
 
 
 def _textile(text: str, draft: Draft) -> str:
-    # The library's time grows with the square of the signs left open in a paragraph.
-    paragraphs = re.split(r"\n(?=[\n|*#])", text)
-    if any(p.count(sign) > MAX_TEXTILE_SIGNS for p in paragraphs for sign in "[<*_-=@"):
+    if max(_open_signs(text)) > MAX_TEXTILE_SIGNS:
         return _as_placeholder("Textile", text, draft)
     return html_to_markdown(textile(text, html_type="html5"), unconverted=draft.unconverted)
+
+
+def _open_signs(text: str) -> Iterator[int]:
+    """The library's time grows with their square, or in a table that never closes, their cube."""
+    for paragraph in re.split(r"\n(?=[\n|*#])", text):
+        yield from map(paragraph.count, "[<*_-=@")
+    for block in re.split(r"\n[ \t]*\n", text):
+        yield 0 if block.rstrip().endswith("|") else block.count("|")
 
 
 def _restructured_text(text: str, draft: Draft) -> str:

@@ -135,6 +135,13 @@ def test_a_page_that_cannot_be_converted_is_kept_whole(suffix, text):
     assert len(page.unconverted) == 1
 
 
+def test_a_long_textile_table_is_converted_only_if_it_closes():
+    rows = "| a | b |\n" * 400
+
+    assert not converted(rows, "textile").unconverted
+    assert converted(rows + "|!", "textile").unconverted
+
+
 def test_the_file_name_is_the_title_unless_frontmatter_gives_one():
     contents = {
         "On‐call-Rota.md": "# Intro\nA",
