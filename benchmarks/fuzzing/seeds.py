@@ -7,6 +7,7 @@ import ast
 import hashlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -28,7 +29,10 @@ def write_seeds(target: Target, folder: Path) -> None:
     if target.is_recorded:
         command = [sys.executable, "-m", "pytest", "-q", "-p", __name__, *target.tests.split()]
         environment = os.environ | {"FUZZ_CORPUS": str(corpus)}
-        subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
+        tests = subprocess.run(command, env=environment, capture_output=True, text=True)
+        if tests.returncode:
+            shutil.rmtree(corpus)
+            raise SystemExit(f"{tests.stdout}\nThe tests that give the first inputs failed.")
     else:
         for text in _strings(target.tests):
             _keep(corpus, _encoded(text))
