@@ -7,7 +7,7 @@ _HEADING = "From the team's wiki, Lorewell"
 
 # A transcript may have cut it short, or hold it as escaped JSON.
 _INJECTED = re.compile(
-    rf"<{_TAG}>(?:\s|\\+[rn])*+From the team.*?(?:<\\*+/{_TAG}>|\Z)",
+    rf"<{_TAG}>(?>\s|\\+[rn])*+From the team.*?(?:<\\*+/{_TAG}>|\Z)",
     re.DOTALL,
 )
 _IMITATION = re.compile(rf"<(?=\\*+/?{_TAG})", re.IGNORECASE)

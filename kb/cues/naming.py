@@ -14,7 +14,7 @@ MOST_PAGES = 3
 _MOST_WORDS = 200
 _ADDRESS = re.compile(r"/p/([a-z0-9]{12})\b")
 _SET_APART = re.compile(r"\[\[([^\[\]|#\n]{1,500}+)|[\"“]([^\"“”\n]{1,500}+)[\"”]")
-_WORD = re.compile(r"\w++(?:[-./]\w++)*+")
+_WORD = re.compile(r"\w++(?>[-./]\w++)*+")
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _PAGE_WORDS = frozenset({"page", "runbook", "doc", "note", "guide", "checklist", "wiki"})
 

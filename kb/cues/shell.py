@@ -13,14 +13,14 @@ from kb.errors import InvalidInput
 MOST_PIECES = 20_000
 DEEPEST = 30
 
-_GAP = re.compile(r"(?:[^\S\n]|\\\r?\n)*+(?:#[^\n]*+)?")
-_SEPARATOR = re.compile(r"(?:[;|]|&(?!>))++")
+_GAP = re.compile(r"(?>[^\S\n]|\\\r?\n)*+(?:#[^\n]*+)?")
+_SEPARATOR = re.compile(r"(?>[;|]|&(?!>))++")
 _REDIRECTION = re.compile(r"\d{0,3}(<<<|<<-?|&>>?|>[>|&]?|<[>&]?)(?!\()")
-_ARITHMETIC = re.compile(r"\$?\(\((?:[^()]|\([^()]{0,200}+\)){0,200}+\)\)")
+_ARITHMETIC = re.compile(r"\$?\(\((?>[^()]|\([^()]{0,200}+\)){0,200}+\)\)")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*+\+?=")
 _SUBSTITUTION = re.compile(r"[$<>]\(|`")
 _UNQUOTED = re.compile(
-    r"""'(?P<single>[^']*+)'?|\$'(?P<ansi>(?:[^'\\]++|\\.)*+)'?|\\\r?\n|\\(?P<escaped>.?)"""
+    r"""'(?P<single>[^']*+)'?|\$'(?P<ansi>(?>[^'\\]++|\\.)*+)'?|\\\r?\n|\\(?P<escaped>.?)"""
     r"""|(?P<plain>(?<==)\([^()]*+\)|\$\{[^{}`(]*+\}|[^\s;&|<>()'"`$\\]++|\$)""",
     re.DOTALL,
 )

@@ -15,7 +15,7 @@ _CHANGING = re.compile(
     r"|(?<![\w.])\d++(?:\.\d++)? ?(?:ms|s|seconds|[kmg]i?b|bytes)\b"
 )
 _LINE_NUMBER = re.compile(r"(\.[a-z]{1,4}):\d++(?::\d++)?")
-_FOLDERS = re.compile(r"(?<![\w./:-])/(?:home|users|tmp|private|var/folders)/(?:[^\s/]++/)*+")
+_FOLDERS = re.compile(r"(?<![\w./:-])/(?:home|users|tmp|private|var/folders)/(?>[^\s/]++/)*+")
 _NUMBER = re.compile(r"\d+")
 _GAP = re.compile(r"\*|\.\.\.|…|<[a-z_ -]{1,20}>")
 

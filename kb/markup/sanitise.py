@@ -39,7 +39,7 @@ _ATTRIBUTES = {
 _ATTRIBUTE = r"""[^\s"'<>/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s"'<>]++))?"""
 _MARKUP = re.compile(
     r"(?P<comment><!--(?:(?!<!--).)*?-->)"
-    rf"|</?(?P<name>[A-Za-z][A-Za-z0-9]*+)(?:\s*+(?<=[\s\"']){_ATTRIBUTE}){{0,50}}+\s*+/?>"
+    rf"|</?(?P<name>[A-Za-z][A-Za-z0-9]*+)(?>\s*+(?<=[\s\"']){_ATTRIBUTE}){{0,50}}+\s*+/?>"
     r"|<",
     re.ASCII | re.DOTALL,
 )

@@ -30,7 +30,7 @@ FEWEST_CHARACTERS = 24
 _LONG_WORD = 40
 _TEXTS: dict[type[Model], str] = {Revision: "body", Snapshot: "text", Comment: "body"}
 # Past the marks that open a heading, an item, a quotation or a footnote.
-_LINE = re.compile(r"(?:[ \t>#*+-]|\d{1,9}[.)] |\[\^[^\]\s]+\]:)*+(.*)")
+_LINE = re.compile(r"(?>[ \t>#*+-]|\d{1,9}[.)] |\[\^[^\]\s]+\]:)*+(.*)")
 LETTER = re.compile(r"[^\W_]")
 
 

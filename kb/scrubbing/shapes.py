@@ -12,12 +12,12 @@ from kb.scrubbing.secret import Secret
 from kb.scrubbing.values import is_filler, is_placeholder, looks_generated
 
 # A key's lines may be indented, quoted, commented out, or joined by an escaped newline.
-KEY_GAP = r"""(?:\\{1,2}[nr]|<br\ ?/?>|[\s>\#"',.*]|\+\s|//\s){0,200}+"""
+KEY_GAP = r"""(?>\\{1,2}[nr]|<br\ ?/?>|[\s>\#"',.*]|\+\s|//\s){0,200}+"""
 KEY_LABEL = r"[A-Z0-9\ ]{0,30}PRIVATE\ KEY(?:\ BLOCK)?\ ?-{4,5}"
 PRIVATE_KEY = rf"""(?x)
     -----?\ ?BEGIN{KEY_LABEL}
-    (?:{KEY_GAP}(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{{0,200}}+){{0,5}}+
-    (?:{KEY_GAP}[A-Za-z0-9+/=]{{16,}}+)++
+    (?>{KEY_GAP}(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{{0,200}}+){{0,5}}+
+    (?>{KEY_GAP}[A-Za-z0-9+/=]{{16,}}+)++
     (?:(?:{KEY_GAP}[A-Za-z0-9+/=]++){{0,2}}{KEY_GAP}-{{4,5}}\ ?END{KEY_LABEL}
       |{KEY_GAP}[A-Za-z0-9+/]{{1,15}}=+)?
 """

@@ -29,7 +29,7 @@ HASH_OR_UUID = re.compile(
     re.IGNORECASE,
 )
 CHANGE_OF_CLASS = re.compile(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])")
-CAMEL_CASE = re.compile(r"[a-z]*+(?:[A-Z][a-z]{2,}+)++\d*")
+CAMEL_CASE = re.compile(r"[a-z]*+(?>[A-Z][a-z]{2,}+)++\d*")
 
 
 def is_filler(value: str) -> bool:

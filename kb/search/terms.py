@@ -21,9 +21,9 @@ _UNSPACED = (
 )
 # `\w` leaves out combining accents and the vowel signs of Hebrew, Arabic and Indic scripts.
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
-_LETTERS = rf"(?:[^\W{_UNSPACED}]++|[{_MARKS}]++)++"
+_LETTERS = rf"(?>[^\W{_UNSPACED}]++|[{_MARKS}]++)++"
 WORD = re.compile(
-    rf"(?P<unspaced>[{_UNSPACED}]+)|{_LETTERS}(?:(?:::|[-./\\@'’]){_LETTERS})*+(?:\+\+|#(?!\w))?"
+    rf"(?P<unspaced>[{_UNSPACED}]+)|{_LETTERS}(?>(?:::|[-./\\@'’]){_LETTERS})*+(?:\+\+|#(?!\w))?"
 )
 # The Cyrillic short i is a letter of its own, which stemmers must see.
 _ACCENT = re.compile("(?!(?<=и)\u0306)[\u0300-\u036f\u05b0-\u05bd\u064b-\u065f]")

@@ -13,7 +13,7 @@ from ingest.readers.wikimarkup.draft import Draft
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*://|mailto:", re.IGNORECASE)
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+(?:\?\S*)?")
 _OTHER_WIKI = re.compile(r"([a-zA-Z0-9.]+)>(.*)", re.DOTALL)
-_MEDIA_OPTIONS = re.compile(r"\?(?:&?(?:\d+(?:x\d+)?|[a-z]+))*+$")
+_MEDIA_OPTIONS = re.compile(r"\?(?>&?(?:\d+(?:x\d+)?|[a-z]+))*+$")
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from ingest.readers.wikimarkup.emphasis import Emphasis
 from ingest.readers.wikimarkup.lists import indented_lists, nested_lists
 
 _HEADING = re.compile(HEADING, re.MULTILINE)
-_TITLE = re.compile(rf"(?:\s*?~~NO(?:TOC|CACHE)~~)*+\s*?{HEADING}", re.MULTILINE)
+_TITLE = re.compile(rf"(?>\s*?~~NO(?:TOC|CACHE)~~)*+\s*?{HEADING}", re.MULTILINE)
 _EMPHASIS = Emphasis({"**": "b", "//": "i", "__": "u", "''": "code"})
-_FOOTNOTE = re.compile(r"\(\(((?:[^()\n]++|\n(?!\n)|\((?!\()|\)(?!\)(?!\))))++)\)\)")
+_FOOTNOTE = re.compile(r"\(\(((?>[^()\n]++|\n(?!\n)|\((?!\()|\)(?!\)(?!\))))++)\)\)")
 _LINE_BREAK = re.compile(r"\\\\(?=\s|$)")
 _ITEM = re.compile(r"((?:  |\t)[ \t]*)([*-])(.*)")
 _QUOTATION = re.compile(r"((?:&gt;)+)(.*)")

@@ -109,7 +109,7 @@ CREOLE = Dialect(
     item=re.compile(r"\s*(?P<depth>[*#]*(?:\*|(?P<number>#)))(?P<text>.*)"),
     block=_creole_block,
     spans=(
-        r"\{\{\{(?P<code>(?:[^{}]|\{(?!\{\{)|\}(?!\}\}(?!\})))++)\}\}\}",
+        r"\{\{\{(?P<code>(?>[^{}]|\{(?!\{\{)|\}(?!\}\}(?!\})))++)\}\}\}",
         r"~(?P<literal>\w+://\S+|[^\s\w\x01])",
         r"\{\{(?P<image>[^{}|]++)(?:\|(?P<label>[^{}]*+))?\}\}",
         r"(?P<newline>\\\\)",

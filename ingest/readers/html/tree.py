@@ -12,7 +12,7 @@ MAX_DEPTH = 200
 TOO_DEEP = f"The page nests its elements more than {MAX_DEPTH} deep."
 _LAST_TAGS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _WHOLE_OR_STRAY = re.compile(
-    r"""(<!--(?:(?!<!--).)*?-->|<(?!!\[|!--)(?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>)|<""", re.DOTALL
+    r"""(<!--(?:(?!<!--).)*?-->|<(?!!\[|!--)(?>[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>)|<""", re.DOTALL
 )
 _FACTORY = BeautifulSoup("", "html.parser")
 

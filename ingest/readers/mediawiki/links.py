@@ -10,12 +10,12 @@ from ingest.readers.mediawiki.titles import CATEGORY, FILE, MEDIA, SPECIAL, Titl
 from ingest.readers.wikimarkup.addresses import is_image, split_trailing_punctuation
 from ingest.readers.wikimarkup.draft import MARKER, Draft
 
-_LABEL = r"(?:[^\[\]]++|\[[^\[\]\n]*+\](?!\](?!\]))|\[(?!\[)|\](?!\]))*+"
+_LABEL = r"(?>[^\[\]]++|\[[^\[\]\n]*+\](?!\](?!\]))|\[(?!\[)|\](?!\]))*+"
 _INTERNAL = re.compile(rf"\[\[([^\[\]|\n]++)(?:\|({_LABEL}))?\]\]([a-zß-öø-ÿа-яё]*)")
 _SCHEME = r"(?:(?:https?|s?ftps?|ircs?|git|svn|ssh|telnet|nntp|gopher)://|mailto:|news:|tel:)"
-_ADDRESS = r"(?:(?!&[lg]t;|''|\|\||!!)[^\s\[\]\"\x01-\x04])++"
+_ADDRESS = r"(?>(?!&[lg]t;|''|\|\||!!)[^\s\[\]\"\x01-\x04])++"
 _BRACKETED = re.compile(
-    rf"\[((?:{_SCHEME}|//){_ADDRESS})[ \t]*+((?:[^\[\]\n]++|\[(?!\w*:?//|{_SCHEME}))*+)\]",
+    rf"\[((?:{_SCHEME}|//){_ADDRESS})[ \t]*+((?>[^\[\]\n]++|\[(?!\w*:?//|{_SCHEME}))*+)\]",
     re.IGNORECASE,
 )
 _BARE = re.compile(rf"\b{_SCHEME}{_ADDRESS}", re.IGNORECASE)

@@ -3,7 +3,7 @@
 import re
 
 # They say how the code that follows is checked or folded, as in `%{ Text |hidden=true}%`.
-_OPTIONS = re.compile(r"""\|(?: *+\w++ *+= *+["']?[\w-]++["']?)*+ *+\Z""")
+_OPTIONS = re.compile(r"""\|(?> *+\w++ *+= *+["']?[\w-]++["']?)*+ *+\Z""")
 _END_OF_PROGRAM = re.compile(r"^%\.[ \t]*$", re.MULTILINE)
 
 

@@ -19,8 +19,8 @@ _INCLUSION_TAGS = {"noinclude", "includeonly", "onlyinclude"}
 _ATTRIBUTE = re.compile(r"""([^\s=/"']++)(?:\s*+=\s*+(?:"([^"]*)"?|'([^']*)'?|(\S+)))?""")
 _REST_OF_LINE = re.compile(r" *\n")
 # Authors mean this as a code block, although MediaWiki runs its lines together.
-_UNMARKED = r"(?:[^<\[{\n]|</?nowiki>|\[(?!\[)|\{(?!\{)|<(?![\w/]))*+"
-_LINES_OF_CODE = re.compile(rf"{_UNMARKED}(?:\n{_UNMARKED})++</(?:code|tt)>")
+_UNMARKED = r"(?>[^<\[{\n]|</?nowiki>|\[(?!\[)|\{(?!\{)|<(?![\w/]))*+"
+_LINES_OF_CODE = re.compile(rf"{_UNMARKED}(?>\n{_UNMARKED})++</(?:code|tt)>")
 _IN_CODE = re.compile(r"^ |<(?:code|tt)>(?!.*</(?:code|tt)>)")
 # These are tags wherever they stand. In code, any other name is an example of XML.
 _CERTAIN_TAGS = {"nowiki", "pre", "ref", "references", "math", "source", "syntaxhighlight"}

@@ -9,7 +9,7 @@ from ingest.readers.decisions.statuses import map_status
 
 _FIELD = re.compile(r":?([A-Za-z][\w-]*):(?:[ \t]+(.*))?")
 _RELATIONS = {"replaces": "supersedes", "superseded-by": "superseded-by", "requires": "depends-on"}
-_LINK = re.compile(r"`((?:\s*+[^`<>\s])*+)\s*+<[^`<>]*>`__?")
+_LINK = re.compile(r"`((?>\s*+[^`<>\s])*+)\s*+<[^`<>]*>`__?")
 
 
 @dataclass(frozen=True)
