@@ -53,7 +53,10 @@ def _absolute(written: str, on: str) -> str:
     is_relative = written.startswith(".") or ":" not in written
     steps = on.split(":")[:-1] if is_relative else []
     for step in re.sub(r"^((?:\.+:)*\.+)(?=[^:.])", r"\1:", written).split(":"):
-        steps = steps[:-1] if step == ".." else [*steps, step] if step != "." else steps
+        if step == "..":
+            del steps[-1:]
+        elif step != ".":
+            steps.append(step)
     return clean(":".join(steps))
 
 

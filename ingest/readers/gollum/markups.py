@@ -89,6 +89,7 @@ def _open_signs(text: str) -> Iterator[int]:
         yield from map(paragraph.count, "[<*_-=@")
     for block in re.split(r"\n[ \t]*\n", text):
         yield 0 if block.rstrip().endswith("|") else block.count("|")
+    yield from map(len, re.findall(r"[^\w\s]+", text))
 
 
 def _restructured_text(text: str, draft: Draft) -> str:

@@ -54,6 +54,7 @@ def parse(text: str, context: Context) -> nodes.document:
     rst.Parser(inliner=_bounded_inliner()).parse(text, document)
     _define_characters(document, text)
     _check_substitutions(document)
+    _spell_out_undefined(document)
     document.transformer.add_transforms(_TRANSFORMS)
     document.transformer.apply_transforms()
     return document
@@ -83,6 +84,14 @@ def _define_characters(document: nodes.document, text: str) -> None:
         if character := html.entities.html5.get(f"{name};"):
             definition = nodes.substitution_definition("", character, names=[name])
             document.note_substitution_def(definition, name)
+
+
+def _spell_out_undefined(document: nodes.document) -> None:
+    """docutils raises for a substitution that uses one which is not defined."""
+    for definition in document.substitution_defs.values():
+        for use in list(definition.findall(nodes.substitution_reference)):
+            if use["refname"].lower() not in document.substitution_names:
+                use.parent.replace(use, nodes.Text(f"|{use['refname']}|"))
 
 
 def _check_substitutions(document: nodes.document) -> None:

@@ -8,7 +8,7 @@ from dreaming.entities import lexicon
 from dreaming.outdating import installed
 from ingest.readers import pages
 from ingest.readers.decisions import records, relations
-from ingest.readers.dokuwiki import settings
+from ingest.readers.dokuwiki import ids, settings
 from ingest.readers.gollum import dialects, reader
 from ingest.readers.html.tree import parse_xhtml
 from ingest.readers.mediawiki import links, site
@@ -58,3 +58,7 @@ def test_a_pattern_gives_up_quickly(search, opening, piece):
 @pytest.mark.parametrize("stray", ["<a" * 20_000, "<!--" * 20_000, "<![CDAT]>", "<a b='>"])
 def test_what_opens_no_tag_is_text(stray):
     assert parse_xhtml(f"<p title='a > b'><!-- <b> -->One</p>{stray}").get_text() == f"One{stray}"
+
+
+def test_a_name_may_have_any_number_of_steps():
+    assert ids.resolve(":" * SIZE + "a", on="b:c", among=(), start="start") == "a"

@@ -127,7 +127,10 @@ def test_text_that_looks_like_markdown_stays_text(suffix):
     assert plain_text(converted(text, suffix).body) == text
 
 
-@pytest.mark.parametrize(("suffix", "text"), [("pod", "=head1 A"), ("textile", "[" * 5_000)])
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [("pod", "=head1 A"), ("textile", "[" * 5_000), ("textile", "_a" + ".," * 600)],
+)
 def test_a_page_that_cannot_be_converted_is_kept_whole(suffix, text):
     page = converted(text, suffix)
 

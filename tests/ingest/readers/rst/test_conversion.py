@@ -23,6 +23,7 @@ from kb.markup.render import Surroundings, render
             "So [^1] [^C1].\n\n[^1]: One.\n\n[^C1]: Two.",
         ),
         ("|x| |copy| |unknown|\n\n.. |x| replace:: *why*", "*why* © |unknown|"),
+        ("|x|\n\n.. |x| replace:: Ours |release|", "Ours |release|"),
         ("Missing_ [9]_", "Missing \\[9\\]"),
         (
             "3. Do::\n\n      a\n\n      b\n4. End",
