@@ -67,9 +67,9 @@ def test_who_may_come_in(secret, settings, headers, status):
 
 
 def test_an_unset_variable_the_rate_and_the_size_are_explained(secret, settings):
+    settings.LOREWELL_REQUESTS_PER_MINUTE = 1
     assert "name of a variable" in post("${LOREWELL_TOKEN}").json()["error"]["message"]
     assert post(secret, LIST | {"params": {"x": "x" * 2**20}}).status_code == 413
-    settings.LOREWELL_REQUESTS_PER_MINUTE = 1
     post(secret)
 
     refused = post(secret)
