@@ -41,6 +41,8 @@ class Crowd:
     def __init__(self, wiki: Wiki, port: int) -> None:
         self.wiki, self.port, self.outcome = wiki, port, Outcome()
         self.over = threading.Event()
+        # Who has each page open in the editor.
+        self.editors: dict[str, Visitor] = {}
 
     def person(self, number: int) -> None:
         chance = Random(number)
@@ -105,6 +107,15 @@ class _Person:
         self._note("Commenting", self.browser.submit(f"{self._address(note)}/comments", form))
 
     def edit(self, note: corpus.Note, chance: Random) -> None:
+        """Two who added to the same page's end would rightly be told of a conflict."""
+        if self.crowd.editors.setdefault(note.path, self.browser) is self.browser:
+            try:
+                self._add_a_line(note, chance)
+            finally:
+                del self.crowd.editors[note.path]
+        self.read(note, chance)
+
+    def _add_a_line(self, note: corpus.Note, chance: Random) -> None:
         page, mark = self.crowd.wiki.team["pages"][note.path], uuid4().hex[:12]
         editor = self._note("Opening the editor", self.browser.get(f"/p/{page}/edit")).body.decode()
         body = html.unescape(re.search(r'name="body"[^>]*>\n(.*?)</textarea>', editor, re.S)[1])
@@ -116,7 +127,6 @@ class _Person:
             self._note("The editor's preview", preview)
         self._note("Saving an edit", self.browser.submit(f"/p/{page}/edit", form))
         self.crowd.outcome.edits.append((page, mark))
-        self.read(note, chance)
 
     def _address(self, note: corpus.Note) -> str:
         return f"/p/{self.crowd.wiki.team['pages'][note.path]}"
