@@ -4,6 +4,7 @@ import base64
 import json
 import random
 from contextlib import closing, suppress
+from urllib.parse import urlsplit
 
 from playwright.sync_api import Error, expect
 
@@ -44,9 +45,11 @@ DIAGRAMS = [
     f"<img src=x onerror={RUN}>",
 ]
 SUFFIXES = ["svg", "SVG", "html", "xhtml", "xml", "png", "svg.txt", "html.svg"]
+# Links and the site's own forms, such as a candidate's Accept, would only leave the page.
 PROVOKE = """root => {
   for (const each of root.querySelectorAll("*")) {
     if (each.closest("a[href]")?.protocol?.startsWith("http")) continue;
+    if (each.closest("form:has([name=csrfmiddlewaretoken])")) continue;
     for (const type of ["mouseover", "focus", "click"]) each.dispatchEvent(new MouseEvent(type));
   }
 }"""
@@ -101,6 +104,7 @@ def test_no_body_or_attachment_runs_script(site, chromium):
                     expect(tab.locator(".diagram > :is(img, figcaption)")).to_have_count(3)
                 tab.locator(part).first.evaluate(PROVOKE)
                 tab.wait_for_timeout(100)
+                assert urlsplit(tab.url).path == path + screen
 
         with closing(chromium.new_context(storage_state=unguarded.storage_state())) as guarded:
             direct = watched_tab(guarded, runs)
