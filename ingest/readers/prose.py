@@ -7,6 +7,7 @@ from itertools import accumulate
 from markdown_it.token import Token
 
 from ingest.readers.outline import Block, Outline
+from ingest.readers.placeholders import is_inline_placeholder
 
 MAX_TITLE = 500
 MAX_DESCRIPTION = 1000
@@ -129,9 +130,11 @@ def _prose_in(outline: Outline, source: str, backticks: bool) -> str:
 
 
 def _is_only_links(outline: Outline, source: str) -> bool:
-    """Badges, breadcrumbs, tags and bare addresses."""
+    """Badges, breadcrumbs, tags, bare addresses, and markup that was not converted."""
     depth = 0
     for token in outline.parse_inline(source):
+        if token.type == "code_inline" and is_inline_placeholder(token.content):
+            continue
         depth += {"link_open": 1, "link_close": -1}.get(token.type, 0)
         if not depth and token.type in {"text", "code_inline"}:
             rest = re.sub(r"https?://\S+|#[\w/-]+", "", _WIKI_LINK.sub("", token.content))

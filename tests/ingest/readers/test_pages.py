@@ -44,6 +44,8 @@ def test_the_body_keeps_what_a_title_cannot_hold(read_one, text, title):
         ("**Owner:** Platform\nDate: 2024-01-01\n\nIt runs.", "It runs."),
         ("See [[Pools|the pool]], e.g. in [v1.2](a.md).[^1] More.", "See the pool, e.g. in v1.2."),
         ("import Tabs from '@theme/Tabs';\n\n[Home](a.md) > [Ops](b.md)\n\nIt runs.", "It runs."),
+        ("[[Daily.base]] `Not converted (base view)`\n\nIt runs.", "It runs."),
+        ("`Not converted (template): {{stub}}`", ""),
         ("You need:\n\n- git\n- make\n", "You need: git; make"),
         ("先备份。再部署。", "先备份。"),
         ("\x1b[32mIt passed.\x1b[0m", "It passed."),
