@@ -107,7 +107,7 @@ def edit_artifact(
     past: Sequence[Version] = (),
 ) -> Artifact:
     """Apply `changes`, made to `base_version`, on top of whatever has been saved since."""
-    artifact = lock_artifact(actor, artifact_id, keeps_tree=True)
+    artifact = lock_artifact(actor, artifact_id, keeps_listings=True)
     contract = contract_for(artifact.space_id, artifact.kind)
     require_role(actor, artifact.space_id, Role.CONTRIBUTOR, "change pages")
     if not may_edit(actor, artifact, contract):

@@ -40,7 +40,7 @@ def submit_change(
     summary: str = "",
     donors: Sequence[Revision] = (),
 ) -> Submitted:
-    artifact = lock_artifact(actor, artifact_id, keeps_tree=True)
+    artifact = lock_artifact(actor, artifact_id, keeps_listings=True)
     base = base_at(artifact, base_version).content
     approves = status == Status.ACCEPTED and may_approve(actor, artifact.space_id)
     is_in_force = artifact.approved_id == artifact.head_id

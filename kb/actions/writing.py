@@ -35,25 +35,26 @@ _TAKE_TURN = """
 """
 
 
-def lock_space(space_id: int, *, keeps_tree: bool = False) -> None:
+def lock_space(space_id: int, *, keeps_listings: bool = False) -> None:
     """Writes to one space take turns, until their transactions end.
 
     A save reaches other pages: it heals their links, rechecks their citations and supersedes
     them. Locking those one by one would deadlock, and would miss rows not yet committed.
-    Taking the turn also ends whatever any process has cached about the space. With `keeps_tree`
-    that spares the tree of pages, until `changing` sees a page's place in it change.
+    Taking the turn also ends whatever any process has cached about the space. With
+    `keeps_listings` that spares the tree, the pages' names and the counts of kinds and tags, until
+    `changing` sees a change to how a page is listed.
     """
     with connection.cursor() as cursor:
-        cursor.execute(_TAKE_TURN, [keeps_tree, space_id])
+        cursor.execute(_TAKE_TURN, [keeps_listings, space_id])
     stop_if_paused()
 
 
 def lock_artifact(
-    actor: Actor, artifact_id: str, *, with_trash: bool = False, keeps_tree: bool = False
+    actor: Actor, artifact_id: str, *, with_trash: bool = False, keeps_listings: bool = False
 ) -> Artifact:
     artifacts = Artifact.objects.visible_to(actor, with_trash=with_trash)
     space_id = get_visible(artifacts.only("space_id"), "page", pk=artifact_id).space_id
-    lock_space(space_id, keeps_tree=keeps_tree)
+    lock_space(space_id, keeps_listings=keeps_listings)
     return get_visible(artifacts.select_for_update(no_key=True), "page", pk=artifact_id)
 
 
@@ -76,7 +77,7 @@ def changing(actor: Actor, artifact: Artifact, action: str) -> Iterator[None]:
     head_id = artifact.head_id
     state = state_of(artifact) if head_id else {}
     reachable_as = set() if artifact.trashed_at else set(artifact.names)
-    evidence, place = _citable_text(artifact), _place_in_tree(artifact)
+    evidence, listed = _citable_text(artifact), _as_listed(artifact)
     yield
     if artifact.head_id == head_id and state_of(artifact) == state:
         return
@@ -90,7 +91,7 @@ def changing(actor: Actor, artifact: Artifact, action: str) -> Iterator[None]:
         reachable_as = set()
     index_artifact(artifact)
     if head_id:
-        _follow_text_and_place(artifact, evidence, place)
+        _follow_text_and_listing(artifact, evidence, listed)
     if artifact.head_id != head_id:
         page_was_written(actor, artifact)
     if head_id and (artifact.head_id, artifact.approved_id) != (head_id, state["approved_id"]):
@@ -209,16 +210,16 @@ def _recheck_citations(revision: Revision) -> None:
             recheck_against(citations.filter(snapshot=read), current.text)
 
 
-def _follow_text_and_place(page: Artifact, text: str, place: tuple[object, ...]) -> None:
+def _follow_text_and_listing(page: Artifact, text: str, listed: tuple[object, ...]) -> None:
     """Those that it had before."""
-    if _place_in_tree(page) != place:
+    if _as_listed(page) != listed:
         lock_space(page.space_id)
     if _citable_text(page) != text:
         citing = Citation.objects.in_use().filter(cited_revision__artifact=page)
         recheck_against(citing, _citable_text(page))
 
 
-def _place_in_tree(page: Artifact) -> tuple[object, ...]:
+def _as_listed(page: Artifact) -> tuple[object, ...]:
     where = page.parent_id, page.position, page.trashed_at
     sort = page.kind, page.status, page.is_report, page.is_folder, tuple(page.tags)
     return *where, *sort, page.title, *page.aliases
