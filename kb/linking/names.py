@@ -7,7 +7,7 @@ first. Titles and aliases are names across the space. Paths are names within the
 import posixpath
 from collections.abc import Iterable
 
-from django.db.models import Q
+from django.db.models import BooleanField, Func, Q
 from django.db.models.expressions import RawSQL
 
 from kb.markup.wikilinks import normal_name
@@ -18,6 +18,14 @@ _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mdx")
 FOLDER_PAGES = ("readme", "index", "_index")
 
 
+class _AmongFew(Func):
+    """With IN the planner expects each name on one row in 200, and so reads the whole table."""
+
+    template = "(%(expressions)s))"
+    arg_joiner = " = ANY(ARRAY"
+    output_field = BooleanField()
+
+
 def answering_to(model: type[Artifact | Attachment], names: Iterable[str]) -> Q:
     """One name at a time. Given them all at once, the planner compares each with every row."""
     lookups = f"""
@@ -25,7 +33,7 @@ def answering_to(model: type[Artifact | Attachment], names: Iterable[str]) -> Q:
             SELECT id FROM {model._meta.db_table} WHERE names @> ARRAY[name] OFFSET 0
         ) AS named
     """
-    return Q(pk__in=RawSQL(lookups, [list(names)]))
+    return Q(_AmongFew("pk", RawSQL(lookups, [list(names)])))
 
 
 def names_of_artifact(artifact: Artifact) -> list[str]:

@@ -1,9 +1,11 @@
-"""A screen's number of queries is the same for 10 pages as for 10,000."""
+"""With 10,000 pages a screen takes as many queries as with 10, and a lookup reads few rows."""
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from kb.actions.writing import lock_space
+from kb.linking.names import answering_to
+from kb.models import Artifact
 
 SCREENS = [
     "/p/{hub}",
@@ -60,3 +62,14 @@ def test_query_counts_are_flat(browse, editor, make_page):
     assert "10,000 pages" in client.get("/s/payments/pages").text
     assert counts() == with_ten
     assert max(with_ten.values()) <= 25
+
+
+def test_many_names_are_looked_up_without_reading_every_page(make_page):
+    page = make_page("Spoke")
+    clone("kb_artifact", f"id = '{page.pk}'", 10_000, id="lpad(n::text, 12, 'z')", head_id="NULL")
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE kb_artifact")
+
+    names = [f"name:page {n}" for n in range(3000)]
+    plan = Artifact.objects.filter(answering_to(Artifact, names), space=page.space).explain()
+    assert "Index Cond: ((id)::text = " in plan, plan
