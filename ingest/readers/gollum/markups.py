@@ -2,14 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from textile import textile
-
 from ingest.readers.gollum.dialects import ASCIIDOC, CREOLE, ORG
 from ingest.readers.gollum.lines import Dialect, convert_lines
+from ingest.readers.gollum.textile_html import is_too_costly, textile_to_html
 from ingest.readers.html import html_to_markdown
 from ingest.readers.mediawiki.dump import SiteInfo
 from ingest.readers.mediawiki.site import Site
@@ -19,7 +18,6 @@ from ingest.readers.wikimarkup.draft import Draft, without_controls
 from ingest.readers.writing import code_block
 from kb.markup.code_regions import replace_outside_code
 
-MAX_TEXTILE_SIGNS = 1_000
 TAG = r"\[\[(?=[^\[\]\n]*?[^\s\[\]])[^\[\]\n]{1,1200}+\]\]"
 
 _OWN_SYNTAX = re.compile(
@@ -78,18 +76,9 @@ def _wikitext(text: str, draft: Draft) -> str:
 
 
 def _textile(text: str, draft: Draft) -> str:
-    if max(_open_signs(text)) > MAX_TEXTILE_SIGNS:
+    if is_too_costly(text):
         return _as_placeholder("Textile", text, draft)
-    return html_to_markdown(textile(text, html_type="html5"), unconverted=draft.unconverted)
-
-
-def _open_signs(text: str) -> Iterator[int]:
-    """The library's time grows with their square, or in a table that never closes, their cube."""
-    for paragraph in re.split(r"\n(?=[\n|*#])", text):
-        yield from map(paragraph.count, "[<*_-=@")
-    for block in re.split(r"\n[ \t]*\n", text):
-        yield 0 if block.rstrip().endswith("|") else block.count("|")
-    yield from map(len, re.findall(r"[^\w\s]+", text))
+    return html_to_markdown(textile_to_html(text), unconverted=draft.unconverted)
 
 
 def _restructured_text(text: str, draft: Draft) -> str:

@@ -6,7 +6,7 @@ import re
 from functools import cache
 from typing import Any
 
-from docutils import frontend, nodes, utils
+from docutils import frontend, nodes, statemachine, utils
 from docutils.parsers import rst
 from docutils.parsers.rst import directives, roles, states
 from docutils.transforms import references
@@ -40,7 +40,19 @@ MAX_SUBSTITUTED = 500_000
 # In the characters that docutils may have to scan. An ordinary paragraph is far below the first.
 _COSTLY_PARAGRAPH = 1_000_000
 _MOST_COST = 30_000_000
-_LONG_WORD = re.compile(r"\S{200,}")
+_LONG_RUN = re.compile(r"\S{200,}|\s{200,}")
+# Markdown's limit for the number of a list's item.
+_MOST_DIGITS = 9
+
+
+def _item_number(digits: str) -> int:
+    if len(digits) > _MOST_DIGITS:
+        raise statemachine.TransitionCorrection("text")
+    return int(digits)
+
+
+# docutils' own is int(), which fails on thousands of digits.
+states.Body.enum.converters["arabic"] = _item_number
 
 
 def parse(text: str, context: Context) -> nodes.document:
@@ -68,7 +80,7 @@ def _bounded_inliner() -> states.Inliner:
     def parse_within_budget(text: str, *arguments: Any) -> Any:
         nonlocal room
         cost = len(text) * sum(map(text.count, "*`|_"))
-        cost += sum(len(word) ** 2 for word in _LONG_WORD.findall(text))
+        cost += sum(len(run) ** 2 for run in _LONG_RUN.findall(text))
         room -= cost if cost > _COSTLY_PARAGRAPH else 0
         if cost > _COSTLY_PARAGRAPH and room < 0:
             return [Unconverted(label="too much markup", markup=text)], []

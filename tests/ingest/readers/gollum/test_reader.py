@@ -129,13 +129,29 @@ def test_text_that_looks_like_markdown_stays_text(suffix):
 
 @pytest.mark.parametrize(
     ("suffix", "text"),
-    [("pod", "=head1 A"), ("textile", "[" * 5_000), ("textile", "_a" + ".," * 600)],
+    [
+        ("pod", "=head1 A"),
+        ("textile", "[" * 5_000),
+        ("textile", "_a" + ".," * 600),
+        ("textile", "- a :=" + " " * 2_000 + "b"),
+        *(("textile", f"{sign}a " * 1_001 + "b") for sign in "%+^~?"),
+    ],
+    ids=lambda value: value[:8],
 )
 def test_a_page_that_cannot_be_converted_is_kept_whole(suffix, text):
     page = converted(text, suffix)
 
     assert f"> {text}\n" in page.body
     assert len(page.unconverted) == 1
+
+
+def test_a_textile_item_may_have_a_very_long_line():
+    words = "word " * 40_000
+
+    page = converted(f"# one\ntwo\n# {words}end", "textile")
+
+    assert page.body.split()[:3] == ["1.", "one\\", "two"]
+    assert f"2. {words}end" in page.body
 
 
 def test_a_long_textile_table_is_converted_only_if_it_closes():

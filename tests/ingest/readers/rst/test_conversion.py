@@ -110,6 +110,23 @@ def test_a_paragraph_with_thousands_of_markers_is_shown_as_written():
     assert converted.body.count("*a") == 9_000 and converted.body.endswith("*After*\n")
 
 
+@pytest.mark.parametrize("before", ["", "1. One\n\n"])
+def test_a_number_too_long_for_a_list_is_text(before):
+    digits = "4" * 5_000
+
+    body = rst_to_markdown(f"{before}{digits}. Two").body
+
+    assert digits in body and body.endswith(" Two\n")
+
+
+@pytest.mark.parametrize("form", ["Term{}end\n  Meaning.", "`Link{}end`_"])
+def test_a_paragraph_with_thousands_of_spaces_in_a_row_is_shown_as_written(form):
+    converted = rst_to_markdown(form.format(" " * 45_000))
+
+    assert converted.unconverted == ("too much markup",)
+    assert "end" in converted.body
+
+
 def test_substitutions_cannot_multiply():
     steps = [f".. |s{n}| replace:: " + f"|s{n + 1}| " * 10 for n in range(8)]
 
