@@ -17,6 +17,8 @@ _RULES = {"": "---", "center": ":-:", "right": "--:"}
 _MAX_SPAN = 1000
 # The renderer stops filling in short rows at 65,536 cells, so they are written out, within reason.
 _MAX_PADDING = 100_000
+_MAX_PADDING_PER_CELL = 10
+_MAX_COLUMNS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,9 +79,8 @@ def table_markdown(rows: Sequence[Sequence[Cell]]) -> str:
     cells = [cell for row in rows for cell in row]
     if not any(cell.line or cell.blocks for cell in cells):
         return ""
-    width = max(map(len, rows))
     is_simple = all(cell.line is not None and cell.columns == cell.rows == 1 for cell in cells)
-    if not is_simple or width * len(rows) - len(cells) > _MAX_PADDING:
+    if not is_simple or _is_unwieldy([len(row) for row in rows]):
         return _as_html(rows)
     has_header = all(c.is_header or not c.line or _BOLD.fullmatch(c.line) for c in rows[0])
     header = [cell.line or "" for cell in rows[0]] if has_header else []
@@ -95,6 +96,13 @@ def bar_table(
     rules = [_RULES[alignment] for alignment in [*alignments, *[""] * width][:width]]
     lines = ([*row, *[""] * (width - len(row))] for row in [header, rules, *rows])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _is_unwieldy(widths: Sequence[int]) -> bool:
+    """With bars, every row is as wide as the widest."""
+    cells = sum(widths)
+    padding = max(widths) * len(widths) - cells
+    return max(widths) > _MAX_COLUMNS or padding > min(_MAX_PADDING, _MAX_PADDING_PER_CELL * cells)
 
 
 def _line(cell: Cell) -> str:
