@@ -13,7 +13,9 @@ def canvas_markdown(text: str) -> str:
         canvas = json.loads(text.strip() or "{}")
     except ValueError as error:
         raise InvalidInput(f"The canvas is not valid JSON: {error}.") from None
-    cards = sorted(canvas.get("nodes") or [], key=lambda card: (_at(card, "y"), _at(card, "x")))
+    except RecursionError:
+        raise InvalidInput("The canvas is nested too deeply.") from None
+    cards = sorted(_objects(canvas, "nodes"), key=lambda card: (_at(card, "y"), _at(card, "x")))
     groups = [card for card in cards if card.get("type") == "group"]
     sections: dict[int, list[str]] = {index: [] for index in range(-1, len(groups))}
     for card in cards:
@@ -23,14 +25,25 @@ def canvas_markdown(text: str) -> str:
     parts = ["\n\n***\n\n".join(sections[-1])]
     for index, group in enumerate(groups):
         parts += [f"## {_name(group)}", "\n\n***\n\n".join(sections[index])]
-    names = {card.get("id"): _name(card) for card in cards}
-    if arrows := [_arrow(edge, names) for edge in canvas.get("edges") or []]:
+    names = {str(card.get("id")): _name(card) for card in cards}
+    if arrows := [_arrow(edge, names) for edge in _objects(canvas, "edges")]:
         parts += ["## Connections", "\n".join(arrows)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
+def _objects(canvas: object, name: str) -> list[dict[str, Any]]:
+    listed = canvas.get(name) or [] if isinstance(canvas, dict) else None
+    if not isinstance(listed, list) or not all(isinstance(one, dict) for one in listed):
+        raise InvalidInput(f"The canvas's “{name}” must be a list of objects.")
+    return listed
+
+
 def _at(card: dict[str, Any], name: str) -> float:
-    return float(card.get(name) or 0)
+    """A card with no usable place still has its text."""
+    try:
+        return float(card.get(name) or 0)
+    except (TypeError, ValueError, OverflowError):
+        return 0
 
 
 def _holds(group: dict[str, Any], card: dict[str, Any]) -> bool:
@@ -53,7 +66,7 @@ def _name(card: dict[str, Any]) -> str:
     return writing.escaped(shorten(first_line.lstrip("# "), 60))
 
 
-def _arrow(edge: dict[str, Any], names: dict[Any, str]) -> str:
-    start, end = (names.get(edge.get(key), "?") for key in ("fromNode", "toNode"))
+def _arrow(edge: dict[str, Any], names: dict[str, str]) -> str:
+    start, end = (names.get(str(edge.get(key)), "?") for key in ("fromNode", "toNode"))
     label = writing.escaped(" ".join(str(edge.get("label") or "").split()))
     return f"- {start} → {end}: {label}".removesuffix(": ")
