@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC
 from typing import Any
 
 from ingest.documents import Document, Evidence, Stamp, Version
 from kb.actions.writing import LONGEST_SUMMARY
 from kb.content import LONGEST_DESCRIPTION, LONGEST_TAG, LONGEST_TITLE, MOST_TAGS
+from kb.moments import in_utc
 from kb.scrubbing.scrubber import BUILT_IN, Scrubber, marker_for
 from kb.texts import clipped_line, storable
 
@@ -166,9 +167,11 @@ def _names(names: Sequence[str], longest: int) -> tuple[str, ...]:
 
 
 def _fitted_stamp(stamp: Stamp) -> Stamp:
-    date = stamp.date
+    date = None
+    with suppress(ValueError):
+        date = in_utc(stamp.date) if stamp.date else None
     return Stamp(
         author=clipped_line(stamp.author, LONGEST_AUTHOR),
-        date=date.replace(tzinfo=UTC) if date and date.tzinfo is None else date,
+        date=date,
         summary=clipped_line(stamp.summary, LONGEST_SUMMARY),
     )

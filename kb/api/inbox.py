@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from django.utils import timezone
 from ninja import Field, Query, Router, Schema, Status
-from pydantic import AwareDatetime
+from pydantic import AfterValidator, AwareDatetime
 
 from kb.access import Actor
 from kb.actions.notifications import mark_all_read, mark_read
@@ -15,6 +15,7 @@ from kb.api.mentions import PageMention, mention, name_of, to_mention
 from kb.api.paging import Page, Paging
 from kb.errors import NotAllowed
 from kb.models import Artifact, Notification, Watch
+from kb.moments import in_utc
 
 router = Router(tags=["inbox"])
 
@@ -31,7 +32,9 @@ class Entry(Schema):
 
 
 class ReadUntil(Strict):
-    until: AwareDatetime | None = Field(None, description="What came later stays unread.")
+    until: Annotated[AwareDatetime, AfterValidator(in_utc)] | None = Field(
+        None, description="What came later stays unread."
+    )
 
 
 class Watching(Strict):

@@ -21,6 +21,7 @@ from ingest.readers.threads.records import (
     value_at,
 )
 from kb.errors import InvalidInput
+from kb.moments import in_utc
 
 _SAMPLE = 12
 _ADDRESS = re.compile(r"/([\w.-]+/[\w.-]+)/(?:issues|pulls?)/(\d{1,12})\b")
@@ -139,9 +140,8 @@ def _author(record: Record) -> str:
 def _date(record: Record) -> datetime | None:
     written = text_at(record, "created_at", "createdAt", "submitted_at", "submittedAt")
     try:
-        date = datetime.fromisoformat(written)
-        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+        return in_utc(datetime.fromisoformat(written))
+    except ValueError:
         return None
 
 

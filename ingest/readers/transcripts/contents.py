@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from ingest.readers.threads.records import text_at, value_at
+from kb.moments import in_utc
 from kb.texts import mended
 from lorewell_client.media import HASHED, hash_of, without_data_urls
 from lorewell_client.private import without_private
@@ -54,8 +55,7 @@ def time_of(value: Any) -> datetime | None:
     try:
         if isinstance(value, int | float):
             return datetime.fromtimestamp(value, UTC)
-        time = datetime.fromisoformat(value)
-        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+        return in_utc(datetime.fromisoformat(value))
     except (TypeError, ValueError, OverflowError, OSError):
         return None
 

@@ -1,5 +1,8 @@
 """Each wiki's own rules for links and history hold after a real import."""
 
+import re
+from datetime import UTC, datetime
+
 import pytest
 
 from kb.linking.rows import links_of
@@ -40,3 +43,18 @@ def test_links_reach_pages_of_like_names_and_a_second_import_changes_nothing(imp
     assert first["links"] == {"resolved": 2, "broken_in_source": 1, "lost": 0}
     assert start.revisions.count() == (1 if name == "gollum" else 2)
     assert import_files(SOURCES[name]).report["unchanged"] == first["pages"]
+
+
+@pytest.mark.parametrize(
+    ("written", "stored"),
+    [
+        ("2020-01-02T22:00:00+21:40", datetime(2020, 1, 2, 0, 20, tzinfo=UTC)),
+        ("0001-01-01T00:00:00+05:00", None),
+    ],
+)
+def test_a_date_that_the_database_would_refuse_costs_no_page(import_files, written, stored):
+    xml = re.sub("(?<=<timestamp>)[^<]*", written, dump(page("Start", "Words.", id=1)))
+
+    import_files({"wiki.xml": xml})
+
+    assert Artifact.objects.get(title="Start").head.source_date == stored

@@ -72,6 +72,9 @@ def test_a_watched_pages_edits_reach_the_inbox(call_api, reader, make_page, edit
 
     assert (read["kind"], read["page"]["title"], read["is_read"]) == ("edited", "Two", True)
     assert call("GET", "/inbox?unread=true").json()["count"] == 1
+    for until, status in [("2001-07-18T10:47:49+21:40", 204), ("0001-01-01T00:00:00+05:00", 422)]:
+        assert call("POST", "/inbox/read", {"until": until}).status_code == status
+    assert call("GET", "/inbox?unread=true").json()["count"] == 1
     assert call("POST", "/inbox/read", "{}").status_code == 204
     assert call("GET", "/inbox?unread=true").json()["count"] == 0
     assert listed(call("GET", "/watching"), "title") == ["Two", "One"]
