@@ -59,6 +59,10 @@ def test_a_review_worked_by_keyboard(site, new_tab):
         expect(tab.get_by_role("combobox")).to_have_value("jar")
         tab.keyboard.press("Escape")
         expect(tab.get_by_role("dialog")).to_be_hidden()
+        # Its box keeps the focus until the next frame, and would take the next key.
+        expect(
+            tab.locator("dialog").get_by_role("combobox", include_hidden=True)
+        ).not_to_be_focused()
 
         press("j", then="Tests")
         press("k", then="Retries")
