@@ -14,7 +14,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import partial
 from io import BufferedIOBase
 from typing import IO
@@ -24,6 +24,7 @@ from lxml import etree
 from ingest.documents import Files, Stamp
 from ingest.readers.wikimarkup.revisions import Revision, Revisions
 from kb.errors import InvalidInput
+from kb.moments import in_utc
 
 MAX_PIECE_CHARACTERS = 150_000_000
 MAX_EXPANDED_BYTES = 16_384 * 1024 * 1024
@@ -154,8 +155,7 @@ def _stamp_of(revision: etree._Element) -> Stamp:
     author = revision.findtext("contributor/username") or revision.findtext("contributor/ip", "")
     date = None
     with suppress(ValueError):
-        date = datetime.fromisoformat(revision.findtext("timestamp", "").strip())
-        date = date if date.tzinfo else date.replace(tzinfo=UTC)
+        date = in_utc(datetime.fromisoformat(revision.findtext("timestamp", "").strip()))
     return Stamp(author=author.strip(), date=date, summary=revision.findtext("comment", ""))
 
 

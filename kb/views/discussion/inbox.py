@@ -1,6 +1,6 @@
 """One inbox across all spaces. `?space=` only chooses the frame around it."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 from urllib.parse import urlencode
 
@@ -16,6 +16,7 @@ from kb.actions.notifications import mark_all_read, mark_read
 from kb.errors import InvalidInput
 from kb.markup.plain import plain_text
 from kb.models import Notification
+from kb.moments import in_utc
 from kb.views.base import paged, render_in_space, screen
 from kb.views.discussion.thread import count_unread
 
@@ -89,6 +90,6 @@ def _moment(written: str | None) -> datetime:
     if not written:
         return timezone.now()
     try:
-        return datetime.fromisoformat(written).astimezone(UTC)
-    except (ValueError, OverflowError):
+        return in_utc(datetime.fromisoformat(written))
+    except ValueError:
         raise InvalidInput("The form is damaged. Reload your inbox and try again.") from None
